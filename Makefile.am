@@ -1,0 +1,53 @@
+# a*b+c is fused only in the vector kernels, and -ffast-math is never used: a blow-up must stay
+# visible as NaN.
+LANGUAGE_FLAGS = -std=c11 -fno-math-errno $(OPENMP_CFLAGS)
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wvla -Wformat=2 \
+  -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef $(WERROR)
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
+  $(GSL_CFLAGS) $(HDF5_CFLAGS) $(XXHASH_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = $(LANGUAGE_FLAGS) -ffp-contract=off
+PRODUCT_LINK = $(noinst_LIBRARIES) $(GSL_LIBS) $(HDF5_LIBS) $(XXHASH_LIBS)
+
+bin_PROGRAMS = sweep
+sweep_SOURCES =
+sweep_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
+sweep_LDADD = $(PRODUCT_LINK)
+sweep_DEPENDENCIES = $(noinst_LIBRARIES)
+
+noinst_LIBRARIES = libsweep.a
+libsweep_a_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
+libsweep_a_SOURCES =
+
+# Tests
+
+LDADD = $(PRODUCT_LINK) $(CMOCKA_LIBS)
+check_PROGRAMS =
+USER_TESTS =
+TESTS = $(check_PROGRAMS) $(USER_TESTS)
+TEST_EXTENSIONS = .py
+TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+LOG_DRIVER = $(TAP_DRIVER)
+PY_LOG_DRIVER = $(TAP_DRIVER)
+PY_LOG_COMPILER = $(PYTHON) -B -m pytest -p no:cacheprovider -qq --no-summary -o console_output_style=none
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP SWEEP='$(abs_builddir)/sweep' \
+  SOURCE_FOLDER='$(abs_srcdir)' CC='$(CC)' SWEEP_TAP=1;
+
+if !HAVE_TEST_TOOLS
+BUILT_TEST_TOOLS = missing-test-tools
+missing-test-tools:
+	@echo 'The tests need: apt-get install libcmocka-dev python3-pytest python3-h5py' \
+	  'python3-meshio. Then run ./configure again.' >&2; exit 1
+endif
+check_DATA = $(BUILT_TEST_TOOLS)
+
+EXTRA_DIST = $(USER_TESTS) tests/check.h tests/conftest.py
+CLEANFILES =
+
+include parts/core.mk
+include parts/reader.mk
+include parts/schemes.mk
+include parts/verdicts.mk
+include parts/runner.mk
+include parts/figures.mk
+include parts/meshes.mk

@@ -1,0 +1,75 @@
+AC_INIT([sweep], [0.1.0])
+AC_CONFIG_SRCDIR([src/base/error.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SUBST([ARFLAGS], [cr])
+AC_SUBST([AR_FLAGS], [cr])
+AC_CANONICAL_HOST
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+  [m4_fatal([pkg-config is missing. On Debian or Ubuntu: apt-get install pkg-config])])
+PKG_PROG_PKG_CONFIG
+
+# SWEEP_MISSING(what, Debian package)
+AC_DEFUN([SWEEP_MISSING],
+  [AC_MSG_ERROR([$1 is missing. On Debian or Ubuntu: apt-get install $2])])
+
+AC_OPENMP
+AS_CASE([$ac_cv_prog_c_openmp], [unsupported], [SWEEP_MISSING([OpenMP], [libomp-dev])])
+AC_SEARCH_LIBS([cos], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+PKG_CHECK_MODULES([GSL], [gsl], [], [SWEEP_MISSING([GSL], [libgsl-dev])])
+PKG_CHECK_MODULES([XXHASH], [libxxhash], [], [SWEEP_MISSING([xxHash], [libxxhash-dev])])
+
+# Plain `hdf5` can be the MPI build, and some systems have no .pc file at all.
+PKG_CHECK_MODULES([HDF5], [hdf5-serial], [],
+  [PKG_CHECK_MODULES([HDF5], [hdf5], [], [: "${HDF5_LIBS:=-lhdf5}"])])
+AC_MSG_CHECKING([whether HDF5 links])
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+CPPFLAGS="$CPPFLAGS $HDF5_CFLAGS" LIBS="$HDF5_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <hdf5.h>]], [[return H5open();]])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   SWEEP_MISSING([HDF5 (or set HDF5_CFLAGS and HDF5_LIBS)], [libhdf5-dev])])
+CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+
+# CHOLMOD is loaded when a mesh first needs it, so only its header is used here.
+AC_CHECK_HEADERS([suitesparse/cholmod.h], [], [SWEEP_MISSING([CHOLMOD], [libsuitesparse-dev])])
+
+AC_PATH_PROG([GNUPLOT], [gnuplot], [missing: figures need it (apt-get install gnuplot-nox)])
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [test_tools=yes], [test_tools=no])
+AC_CACHE_CHECK([for a Python with pytest, h5py and meshio], [ac_cv_path_PYTHON],
+  [AC_PATH_PROGS_FEATURE_CHECK([PYTHON], [python3],
+    [$ac_path_PYTHON -c 'import sys, importlib.util as u
+sys.exit(not all(map(u.find_spec, ("pytest", "h5py", "meshio"))))' &&
+       ac_cv_path_PYTHON=$ac_path_PYTHON ac_path_PYTHON_found=:],
+    [ac_cv_path_PYTHON=no], [$PATH$PATH_SEPARATOR/usr/bin])])
+AC_SUBST([PYTHON], [$ac_cv_path_PYTHON])
+AS_IF([test "$PYTHON" = no], [test_tools=no])
+AM_CONDITIONAL([HAVE_TEST_TOOLS], [test $test_tools = yes])
+
+AS_CASE([$host_cpu], [x86_64], [vector_code="AVX-512, AVX2 or SSE2, chosen at run time"],
+  [vector_code="the compiler's default"])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings in src/ as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+AC_MSG_NOTICE([
+  Compiler:     $CC $CFLAGS
+  OpenMP:       ${OPENMP_CFLAGS:-built in}
+  Vector code:  $vector_code
+  HDF5:         $HDF5_LIBS
+  gnuplot:      $GNUPLOT
+  Test tools:   $test_tools])
