@@ -1,0 +1,82 @@
+#include "base/arena.h"
+
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LINE = 64, ALIGNED_FROM = 512 };
+
+/* Each allocation is its own block from calloc, so that the sanitizers see every bound. The
+   header stands just before the caller's bytes. */
+typedef struct ArenaBlock {
+  struct ArenaBlock *older, *newer;
+  void *start;
+  void (*release)(void *);
+} ArenaBlock;
+
+void exit_out_of_memory(void) {
+  fputs("sweep: out of memory. Finished runs are kept; try fewer --jobs.\n", stderr);
+  _Exit(EXIT_UNFINISHED);
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
+    exit_out_of_memory();
+  }
+  const size_t slack = bytes >= ALIGNED_FROM ? CACHE_LINE - 1 : 0;
+  char *const start = calloc(1, sizeof(ArenaBlock) + slack + bytes);
+  if (!start) {
+    exit_out_of_memory();
+  }
+  const size_t padding = -((uintptr_t)start + sizeof(ArenaBlock)) & slack;
+  ArenaBlock *const block = (ArenaBlock *)(start + padding);
+  *block = (ArenaBlock){.older = arena->newest, .start = start};
+  if (arena->newest) {
+    arena->newest->newer = block;
+  }
+  arena->newest = block;
+  return block + 1;
+}
+
+void *arena_copy(Arena *arena, const void *source, size_t count, size_t size) {
+  void *const copy = arena_allocate(arena, count, size);
+  return count > 0 ? memcpy(copy, source, count * size) : copy;
+}
+
+void arena_defer(Arena *arena, void (*release)(void *), void *object) {
+  *NEW(arena, void *, 1) = object;
+  arena->newest->release = release;
+}
+
+void *arena_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size) {
+  if (items && count < *capacity) {
+    return items;
+  }
+  *capacity = count < 2 ? 2 : 2 * count;
+  void *const larger = arena_allocate(arena, *capacity, size);
+  if (items) {
+    memcpy(larger, items, count * size);
+    const ArenaBlock *const outgrown = (ArenaBlock *)items - 1;
+    outgrown->newer->older = outgrown->older;
+    if (outgrown->older) {
+      outgrown->older->newer = outgrown->newer;
+    }
+    free(outgrown->start);
+  }
+  return larger;
+}
+
+void arena_free(Arena *arena) {
+  while (arena->newest) {
+    ArenaBlock *const block = arena->newest;
+    arena->newest = block->older;
+    if (block->release) {
+      block->release(*(void **)(block + 1));
+    }
+    free(block->start);
+  }
+}

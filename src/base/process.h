@@ -1,0 +1,15 @@
+/* Starts another program, with no shell in between. */
+#pragma once
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+  const char *const *words; /* the program, looked up on PATH, and its arguments; NULL ends them */
+  const char *folder;       /* where it starts */
+  int streams[3];           /* descriptors for its input, output and errors; -1 for /dev/null */
+  bool has_own_group;       /* so that it can be ended together with its children */
+} ProcessStart;
+
+/* Gives 0, or the errno value that says why the program did not start. */
+int process_start(const ProcessStart *start, pid_t *process);

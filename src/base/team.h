@@ -1,0 +1,11 @@
+/* Lets idle threads help with one large run. The caller fixes the parts from the problem's size,
+   never from the thread count, so that no bit depends on who helps. */
+#pragma once
+
+#include <stddef.h>
+
+typedef void TeamJob(void *context, size_t part);
+
+/* Calls job(context, part) for every part, in any order. The helpers are the threads that wait
+   at the end of the enclosing OpenMP parallel region. */
+void team_share(size_t part_count, TeamJob *job, void *context);

@@ -1,0 +1,106 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *text_format(Arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = NULL;
+  if (vasprintf(&text, format, arguments) < 0) {
+    exit_out_of_memory();
+  }
+  va_end(arguments);
+  arena_defer(arena, free, text);
+  return text;
+}
+
+char *text_copy(Arena *arena, const char *start, size_t length) {
+  return memcpy(NEW(arena, char, length + 1), start, length);
+}
+
+char *text_join(Arena *arena, const char *const *words, size_t count, const char *separator) {
+  size_t length = 0;
+  for (size_t i = 0; i < count; i++) {
+    length += strlen(words[i]) + strlen(separator);
+  }
+  char *const joined = NEW(arena, char, length + 1);
+  char *end = joined;
+  for (size_t i = 0; i < count; i++) {
+    end = stpcpy(stpcpy(end, i > 0 ? separator : ""), words[i]);
+  }
+  return joined;
+}
+
+bool text_equal(const char *first, const char *second) {
+  return strcmp(first, second) == 0;
+}
+
+static int fold(char letter) {
+  return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+bool text_names(const char *typed, const char *name) {
+  for (; fold(*typed) == fold(*name); typed++, name++) {
+    if (*typed == '\0') {
+      return true;
+    }
+  }
+  return false;
+}
+
+enum { LONGEST_NAME = 48 };
+
+static size_t smaller(size_t first, size_t second) {
+  return first < second ? first : second;
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours that turn one word into the other. */
+static size_t edit_distance(const char *first, const char *second) {
+  const size_t rows = strnlen(first, LONGEST_NAME);
+  const size_t columns = strnlen(second, LONGEST_NAME);
+  size_t cost[LONGEST_NAME + 1][LONGEST_NAME + 1] = {{0}};
+  for (size_t i = 0; i <= rows; i++) {
+    for (size_t j = 0; j <= columns; j++) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      const size_t replace = cost[i - 1][j - 1] + (fold(first[i - 1]) != fold(second[j - 1]));
+      cost[i][j] = smaller(replace, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+      if (i > 1 && j > 1 && fold(first[i - 1]) == fold(second[j - 2]) &&
+          fold(first[i - 2]) == fold(second[j - 1])) {
+        cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[rows][columns];
+}
+
+const char *text_nearest(const char *typed, const char *const *candidates, size_t count) {
+  const char *nearest = NULL;
+  size_t too_far = 2 + strnlen(typed, LONGEST_NAME) / 3;
+  for (size_t i = 0; i < count; i++) {
+    const size_t distance = edit_distance(typed, candidates[i]);
+    if (distance < too_far) {
+      too_far = distance;
+      nearest = candidates[i];
+    }
+  }
+  return nearest;
+}
+
+NumberText text_of_number(double number) {
+  NumberText result;
+  for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+    snprintf(result.text, sizeof result.text, "%.*g", digits, number);
+    if (strtod(result.text, NULL) == number) {
+      break;
+    }
+  }
+  return result;
+}

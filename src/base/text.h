@@ -1,0 +1,26 @@
+/* Small string helpers. The program never leaves the C locale, so a decimal point is a point. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+typedef LIST(const char *) TextList;
+
+char *text_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *text_copy(Arena *arena, const char *start, size_t length);
+char *text_join(Arena *arena, const char *const *words, size_t count, const char *separator);
+
+bool text_equal(const char *first, const char *second);
+
+/* Whether `typed` spells `name`, ignoring letter case and taking a space or `-` for `_`. */
+bool text_names(const char *typed, const char *name);
+
+/* The candidate that `typed` is most likely a misspelling of, or NULL if none is close. */
+const char *text_nearest(const char *typed, const char *const *candidates, size_t count);
+
+/* A short spelling that reads back as the same double. `.text` lasts for the caller's statement. */
+typedef struct {
+  char text[32];
+} NumberText;
+NumberText text_of_number(double number);
