@@ -1,0 +1,25 @@
+/* Cholesky factors of sparse positive definite matrices. */
+#pragma once
+
+#include "linalg/matrix.h"
+
+#include <stdbool.h>
+
+typedef struct Factor Factor;
+
+typedef enum {
+  FACTOR_ROUGH,   /* may be single precision: a preconditioner, which decides no answer */
+  FACTOR_PRECISE, /* double precision */
+} FactorPrecision;
+
+/* Analyses the pattern, which must outlive the factor. */
+Factor *factor_create(Arena *arena, const Pattern *pattern, FactorPrecision precision);
+
+/* False if the matrix is not positive definite, to the factor's precision. */
+bool factor_compute(Factor *factor, const Matrix *matrix);
+
+/* x = matrix^-1 b, to the factor's precision. The two may be one array. */
+void factor_solve(Factor *factor, const double *b, double *x);
+
+/* About how many bytes a rough factor of this pattern takes. */
+size_t factor_memory(const Pattern *pattern);

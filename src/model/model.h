@@ -1,0 +1,101 @@
+/* A model is M q'' + C q' + grad V(q, t) = 0 with its initial state. It is constant once created:
+   a run owns all the memory that changes. The rigid body and an outside command have no such
+   form; they share the keys and the observables, and meet the rest at the run and its record. */
+#pragma once
+
+#include "base/hash.h"
+#include "base/key.h"
+#include "fem/mesh.h"
+#include "linalg/matrix.h"
+
+typedef enum { MODEL_MECHANICAL, MODEL_RIGID_BODY, MODEL_COMMAND } ModelKind;
+
+/* What is kept of a state at each sample. */
+typedef enum {
+  OBSERVE_ENERGY,
+  OBSERVE_X,
+  OBSERVE_Y,
+  OBSERVE_Z,
+  OBSERVE_VX,
+  OBSERVE_VY,
+  OBSERVE_VZ,
+  OBSERVE_MOMENTUM_X,
+  OBSERVE_MOMENTUM_Y,
+  OBSERVE_MOMENTUM_Z,
+  OBSERVE_ANGULAR_MOMENTUM_X,
+  OBSERVE_ANGULAR_MOMENTUM_Y,
+  OBSERVE_ANGULAR_MOMENTUM_Z,
+  OBSERVE_ORTHOGONALITY, /* an attitude's distance from a rotation */
+  OBSERVABLE_COUNT
+} Observable;
+
+/* The column name of each. */
+extern const char *const OBSERVABLE_NAMES[OBSERVABLE_COUNT];
+
+/* What `evaluate` is asked for: each output that is not NULL is overwritten. */
+typedef struct {
+  double *potential;
+  double *gradient;
+  double *hessian; /* the values of a matrix of blocks on the model's pattern */
+  double *scratch; /* the caller's `scratch_size` numbers */
+} Evaluation;
+
+typedef struct ModelType ModelType;
+
+typedef struct {
+  const ModelType *type;
+  size_t size;          /* of a velocity; 0 for a command, whose output decides */
+  size_t position_size; /* the same, but 9 for the rigid body's attitude matrix */
+  const double *position, *velocity;
+  Matrix mass;
+  double total_mass;
+  const Matrix *damping;  /* NULL without damping */
+  const Pattern *pattern; /* of the Hessian */
+  size_t scratch_size;
+  bool depends_on_time;
+  bool has_exact_solution;
+  const Mesh *mesh;    /* NULL but for a solid */
+  Hash file_contents;  /* covers what was read from files, which the settings only name */
+  const void *private; /* the type's own data */
+} Model;
+
+struct ModelType {
+  const char *name;
+  const char *help;
+  ModelKind kind;
+  const Key *keys;
+  const char *example_end_time, *example_sweep; /* the rest of the study that `sweep init` prints */
+
+  /* Fills in a zeroed model whose type is set, or refuses settings that do not fit together. */
+  bool (*create)(Arena *arena, const Settings *settings, Model *model, Error *error);
+
+  /* Mechanical models only. Allocates nothing. Where V is undefined, the outputs are not finite. */
+  void (*evaluate)(const Model *model, double time, const double *position, const Evaluation *out);
+
+  /* The rest may be NULL. */
+
+  void (*exact)(const Model *model, double time, double *position, double *velocity);
+
+  /* Writes the observables that apply, and leaves the others NaN. A momentum applies where it is
+     conserved; a mechanical model's energy is left to the caller, who often knows V already.
+     NULL: the probe is the first three coordinates. */
+  void (*observe)(const Model *model, const double *position, const double *velocity,
+                  double *values);
+
+  /* How far one position is from another, as `size` numbers. NULL: by subtraction. */
+  void (*difference)(const Model *model, const double *position, const double *from,
+                     double *difference);
+
+  /* Whether a finite position has blown up all the same. Cheap enough for every step. */
+  bool (*has_diverged)(const Model *model, const double *position);
+
+  /* For a model with a mesh: spreads `size` unknowns over the mesh's nodes, in the mesh's order. */
+  void (*spread)(const Model *model, const double *unknowns, double *by_node);
+};
+
+/* Every type of model; NULL past the last. */
+const ModelType *model_type_at(size_t position);
+
+/* Writes all OBSERVABLE_COUNT values through the type's `observe` or its default. */
+void model_observe(const Model *model, const double *position, const double *velocity,
+                   double *values);

@@ -1,0 +1,15 @@
+/* Everything that people read, made from stored results alone. */
+#pragma once
+
+#include "study/presentation.h"
+
+/* Writes the tables, `report.html`, any export and, if asked, the figures into an empty folder.
+   When only the figures fail, all else has still been written, and no broken figure is left. */
+bool report_write(const Results *results, const Presentation *presentation, const char *folder,
+                  bool draws_figures, Error *error);
+
+/* The summary for a terminal: runs, orders, verdicts and expectations. Short however many runs. */
+void report_print(FILE *stream, const Results *results);
+
+/* Only the failed expectations and runs, for --quiet. */
+void report_print_failures(FILE *stream, const Results *results);

@@ -1,0 +1,12 @@
+/* A run of `type = command`: starts the user's program and reads the table that it prints. */
+#pragma once
+
+#include "run/run.h"
+
+/* The command as it would be started, for people to read. */
+const char *command_describe(Arena *arena, const Run *run);
+
+Record command_execute(Arena *arena, const Run *run);
+
+/* Ends the commands that are running, and their children. Safe in a signal handler. */
+void command_end_all(void);

@@ -1,0 +1,45 @@
+/* All that is kept of one run. A blow-up is a record like any other. */
+#pragma once
+
+#include "base/table.h"
+#include "model/model.h"
+
+typedef enum { STATUS_OK, STATUS_DIVERGED, STATUS_FAILED } Status;
+
+/* ok, diverged, failed */
+extern const char *const STATUS_NAMES[3];
+
+typedef enum {
+  ARRAY_POSITION, /* the final state, as the model's unknowns */
+  ARRAY_VELOCITY,
+  ARRAY_STATE_TIME, /* whole states on the way, one after another, from t = 0 */
+  ARRAY_STATE_POSITION,
+  ARRAY_STATE_VELOCITY,
+  ARRAY_SAMPLE_TIME, /* from t = 0 to the last finite state */
+  ARRAY_SAMPLES,     /* plus an Observable; empty where that does not apply */
+  ARRAY_COUNT = ARRAY_SAMPLES + OBSERVABLE_COUNT
+} RecordArray;
+
+/* Holds no pointer, so the journal can copy it. NaN marks what does not apply. */
+typedef struct {
+  Status status;
+  bool is_reusable; /* false after a timeout, and for a command without `inputs` */
+  uint64_t steps;   /* taken, the one that diverged included; substeps are not counted */
+  double dt;        /* the clock's, or an adaptive scheme's mean */
+  double time, wall_time;
+  double end[OBSERVABLE_COUNT];
+  double energy_scale;   /* the largest |kinetic| + |potential| at a sample: sets round-off */
+  double position_scale; /* the largest coordinate at a sample, likewise */
+  double velocity_scale;
+  double solver_position_error; /* the solves' leftovers carried to the end, in the mass norm */
+  double solver_velocity_error;
+  double printed_resolution; /* of a command's last row: half a unit of its last digit; else 0 */
+  uint64_t force_evaluations, factorizations;
+  double seconds;
+} Outcome;
+
+typedef struct {
+  Outcome outcome;
+  const char *message; /* why it failed or diverged; else "" */
+  Array arrays[ARRAY_COUNT];
+} Record;

@@ -1,0 +1,35 @@
+/* A run is a pure function from this description to a record. Threads, resuming, reuse and shards
+   all follow from that. */
+#pragma once
+
+#include "run/record.h"
+#include "study/study.h"
+
+typedef struct {
+  const Problem *problem;
+  const Scheme *scheme;
+  Clock clock;
+  SolverSettings solver; /* all 0 for a scheme that solves nothing */
+  uint64_t samples;      /* at most so many, the start and the end among them */
+
+  /* Whole states are kept at the start and at the ends of so many evenly spread stretches of
+     steps, or at every step if there are fewer. 0 keeps only the final state. */
+  uint64_t state_intervals;
+
+  double timeout; /* seconds, or INFINITY */
+} Run;
+
+typedef LIST(Run) RunList;
+
+/* Equal for runs that give equal records, in one build of the program. */
+Hash run_hash(const Run *run);
+
+/* Estimates that order the work and keep it within memory. The cost is in arbitrary units. */
+double run_cost(const Run *run);
+size_t run_memory(const Run *run);
+
+/* The share of the run that is done, which another thread may read for a progress bar. */
+typedef _Atomic double RunProgress;
+
+/* `progress` may be NULL. The record's arrays belong to `arena`. */
+Record run_execute(Arena *arena, const Run *run, RunProgress *progress);

@@ -1,0 +1,28 @@
+/* An approximate inverse of M + velocity_weight C + position_weight K(q), the matrix of an
+   implicit stage. It steers iterations and never decides an answer. */
+#pragma once
+
+#include "scheme/solver.h"
+
+typedef struct Preconditioner Preconditioner;
+
+typedef enum {
+  PRECONDITIONER_DIAGONAL, /* enough where inertia dominates */
+  PRECONDITIONER_ROUGH,    /* a Cholesky factor, perhaps in single precision */
+  PRECONDITIONER_PRECISE,
+} PreconditionerKind;
+
+/* The model and `work` must outlive it. */
+Preconditioner *preconditioner_create(Arena *arena, const Model *model, Work *work);
+
+/* Evaluates K at the position. Where the matrix is not positive definite, more M is added until
+   it is. False if K is not finite. */
+bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kind, double time,
+                          const double *position, double position_weight, double velocity_weight);
+
+/* The two may be one array. */
+void preconditioner_apply(Preconditioner *preconditioner, const double *force,
+                          double *acceleration);
+
+/* The exact K of the last build. */
+const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner);

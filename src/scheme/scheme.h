@@ -1,0 +1,45 @@
+/* A scheme is a row of data, and its family is the loop that runs it. */
+#pragma once
+
+#include "scheme/solver.h"
+
+typedef struct Family Family;
+
+/* What a row claims. The tests check every claim of every row. */
+typedef enum {
+  SCHEME_SYMPLECTIC = 1 << 0,
+  SCHEME_REVERSIBLE = 1 << 1,
+  SCHEME_A_STABLE = 1 << 2,
+  SCHEME_L_STABLE = 1 << 3,
+  SCHEME_CONSERVES_ENERGY = 1 << 4,
+} SchemeProperty;
+
+typedef struct {
+  const char *name;
+  const char *source;
+  const Family *family; /* NULL for a name that is only passed on to a command */
+  unsigned order;       /* 0 where none is claimed */
+  unsigned properties;
+  const void *coefficients; /* of the type that the family declares */
+  const char *remark;       /* what checking a user's coefficients found, or NULL */
+} Scheme;
+
+/* The catalogue; NULL past the last row. */
+const Scheme *scheme_at(size_t position);
+
+/* By its name however typed, or NULL. */
+const Scheme *scheme_find(const char *name);
+
+/* NULL if the scheme can step the model, else the reason why not. */
+const char *scheme_objection(const Scheme *scheme, const Model *model);
+
+const char *scheme_family_name(const Scheme *scheme);
+bool scheme_is_implicit(const Scheme *scheme);
+bool scheme_is_adaptive(const Scheme *scheme);
+
+/* Covers all that the scheme's results depend on. */
+Hash scheme_hash(Hash hash, const Scheme *scheme);
+
+/* About how many force evaluations a step takes, and how many bytes a stepper does. */
+double scheme_step_cost(const Scheme *scheme);
+size_t scheme_memory(const Scheme *scheme, const Model *model);

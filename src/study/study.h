@@ -1,0 +1,77 @@
+/* A study file, checked and with its models built. Nothing after this refuses the user's input,
+   except the checks against the planned runs. */
+#pragma once
+
+#include "scheme/scheme.h"
+#include "study/clock.h"
+#include "study/expectation.h"
+#include "study/presentation.h"
+
+/* One equation to integrate: the model, at one choice of mesh and swept keys. */
+typedef struct {
+  Model model;
+  Settings settings;
+  const char *mesh_name; /* "" without one */
+  double end_time;
+  double reference_dt; /* [reference] dt, or 0 */
+  Hash hash;           /* covers all that the model depends on */
+} Problem;
+
+/* The value of a swept key. `number` is NaN where it is not one; `text` is "" where the key does
+   not apply. */
+typedef struct {
+  const char *text;
+  double number;
+} Swept;
+
+/* The runs, from any section, that are equal in all but the step, `fps` or `tolerance`. */
+typedef struct {
+  size_t problem;
+  const Scheme *scheme;
+  const Swept *swept; /* one for each of the study's swept keys */
+  LIST(Clock) rungs;  /* coarse to fine, each once */
+  bool is_automatic;  /* dt = auto: the planner adds rungs, which are `pattern` at other steps */
+  Clock pattern;
+  Place place;
+} Ladder;
+
+typedef enum { REFERENCE_AUTO, REFERENCE_EXACT, REFERENCE_NONE, REFERENCE_NAMED } ReferenceKind;
+
+typedef enum { NORM_MASS, NORM_EUCLIDEAN, NORM_MAX, NORM_COUNT } Norm;
+typedef enum { OF_POSITION, OF_VELOCITY, OF_STATE, OF_COUNT } ErrorOf;
+
+typedef struct {
+  Norm norm;
+  ErrorOf of;
+  bool is_over_trajectory;
+  Place place;
+} ErrorMeasure;
+
+/* A study's text, and what the command line changes in it. */
+typedef struct {
+  const char *path;
+  Bytes text;
+  TextList overrides;
+} StudySource;
+
+typedef struct {
+  StudySource source;
+  LIST(Problem) problems;
+  LIST(Ladder) ladders; /* in the order of the file */
+  TextList swept_keys;  /* but for scheme, mesh, dt and steps; `fps` and `tolerance` vary by rung */
+  ReferenceKind reference;
+  const Scheme *reference_scheme; /* if named */
+  Place reference_place;
+  ErrorMeasure error;
+  SolverSettings solver; /* a tolerance of 0 leaves it to the planner */
+  double timeout;        /* seconds for one run, or INFINITY */
+  bool measures_stability;
+  Expectations expectations;
+  Presentation presentation;
+} Study;
+
+bool study_read(Arena *arena, const StudySource *source, Study *study, Error *error);
+
+/* Reads only what drawing needs, and opens no file. */
+bool study_read_presentation(Arena *arena, const StudySource *source, Presentation *presentation,
+                             Error *error);
