@@ -1,0 +1,311 @@
+#include "fem/region.h"
+
+#include "base/text.h"
+#include "fem/incidence.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* In shares of the mesh's extent: how far a node may lie from a side or a bound and still be on
+   it, which allows for single precision; and the noise that meshers leave in round numbers. */
+static const double ON_BOUND = 1e-7, MESHER_NOISE = 1e-11;
+
+static const char *const SIDES[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
+static const char *const AXES[] = {"x", "y", "z"};
+static const char *const GROUP_KINDS[] = {"point", "curve", "surface", "volume"};
+
+/* What one item of the list selects. */
+typedef struct {
+  Arena *arena;
+  const Mesh *mesh;
+  bool *nodes;
+  uint8_t *faces; /* for each element, bit k stands for the face opposite corner k */
+} Marks;
+
+static void mark_piece(const Marks *marks, MeshPiece piece) {
+  const Mesh *const mesh = marks->mesh;
+  for (size_t node = 0; node < simplex_node_count(mesh->dimension, mesh->degree); node++) {
+    marks->nodes[mesh_element(mesh, piece.element)[node]] |=
+        piece_holds(piece.corners, mesh->dimension, node);
+  }
+  for (size_t k = 0; k <= mesh->dimension; k++) {
+    if ((piece.corners | 1U << k) + 1 == 2U << mesh->dimension) {
+      marks->faces[piece.element] |= (uint8_t)(1U << k);
+    }
+  }
+}
+
+static void mark_group(const Marks *marks, const MeshGroup *group) {
+  for (size_t i = 0; i < group->count; i++) {
+    mark_piece(marks, group->pieces[i]);
+  }
+}
+
+static bool mark_named_groups(const Marks *marks, const char *item,
+                              bool (*matches)(const char *, const char *)) {
+  bool is_found = false;
+  for (size_t i = 0; i < marks->mesh->group_count; i++) {
+    const MeshGroup *const group = &marks->mesh->groups[i];
+    if (group->name[0] && matches(item, group->name)) {
+      mark_group(marks, group);
+      is_found = true;
+    }
+  }
+  return is_found;
+}
+
+/* Such as `surface 3`. */
+static const char *group_label(Arena *arena, const MeshGroup *group) {
+  return text_format(arena, "%s %" PRId64, GROUP_KINDS[group->dimension], group->number);
+}
+
+/* Each dimension has its own numbers. A bare number means faces first, and the body last. */
+static bool mark_numbered_group(const Marks *marks, const char *item) {
+  const Mesh *const mesh = marks->mesh;
+  const MeshGroup *best = NULL;
+  for (size_t i = 0; i < mesh->group_count; i++) {
+    const MeshGroup *const group = &mesh->groups[i];
+    const char *const label = group_label(marks->arena, group);
+    if ((text_names(item, label) || text_equal(item, strchr(label, ' ') + 1)) &&
+        (!best || best->dimension == mesh->dimension ||
+         (best->dimension < group->dimension && group->dimension < mesh->dimension))) {
+      best = group;
+    }
+  }
+  if (best) {
+    mark_group(marks, best);
+  }
+  return best;
+}
+
+/* The faces whose nodes are all marked. */
+static void mark_faces_between_nodes(const Marks *marks) {
+  const Mesh *const mesh = marks->mesh;
+  for (size_t element = 0; element < mesh->element_count; element++) {
+    unsigned faces = (2U << mesh->dimension) - 1;
+    for (size_t node = 0; node < simplex_node_count(mesh->dimension, mesh->degree); node++) {
+      for (size_t k = 0; faces && k <= mesh->dimension; k++) {
+        if (!marks->nodes[mesh_element(mesh, element)[node]] &&
+            piece_holds(~(1U << k), mesh->dimension, node)) {
+          faces &= ~(1U << k);
+        }
+      }
+    }
+    marks->faces[element] |= (uint8_t)faces;
+  }
+}
+
+typedef struct {
+  double ends[2], extent;
+} Span;
+
+static Span span_along(const Mesh *mesh, size_t axis) {
+  double lowest = INFINITY, highest = -INFINITY;
+  for (size_t node = 0; node < mesh->node_count; node++) {
+    lowest = fmin(lowest, mesh->points[node * mesh->dimension + axis]);
+    highest = fmax(highest, mesh->points[node * mesh->dimension + axis]);
+  }
+  return (Span){{lowest, highest}, highest - lowest};
+}
+
+static bool mark_side(const Marks *marks, const char *item) {
+  const Mesh *const mesh = marks->mesh;
+  for (size_t side = 0; side < 2 * mesh->dimension; side++) {
+    if (text_names(item, SIDES[side])) {
+      const Span span = span_along(mesh, side / 2);
+      for (size_t node = 0; node < mesh->node_count; node++) {
+        const double coordinate = mesh->points[node * mesh->dimension + side / 2];
+        marks->nodes[node] = fabs(coordinate - span.ends[side % 2]) <= ON_BOUND * span.extent;
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool holds_at(const Expression *condition, const double *point) {
+  return fabs(expression_evaluate(condition, point)) > 0;
+}
+
+/* Whether the condition holds at a corner of a tiny box around the point. */
+static bool holds_near(const Expression *condition, const double *point, size_t dimension,
+                       const Span *spans) {
+  for (unsigned corner = 0; corner < 1U << dimension; corner++) {
+    double moved[3] = {0};
+    for (size_t k = 0; k < dimension; k++) {
+      moved[k] = point[k] + (corner >> k & 1 ? ON_BOUND : -ON_BOUND) * spans[k].extent;
+    }
+    if (holds_at(condition, moved)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool has_strict_comparison(const char *text) {
+  for (const char *sign = text; (sign = strpbrk(sign, "<>")); sign++) {
+    if (sign[1] != '=') {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* A coordinate that is a short decimal but for noise counts as that decimal, so -1e-18 is neither
+   below nor above 0. A condition that includes its bounds also takes the nodes just outside. */
+static void mark_condition(const Marks *marks, const Expression *condition, bool includes_bounds) {
+  const Mesh *const mesh = marks->mesh;
+  Span spans[3] = {0};
+  double scales[3] = {0};
+  for (size_t k = 0; k < mesh->dimension; k++) {
+    spans[k] = span_along(mesh, k);
+    scales[k] = pow(10, fmax(0, -ceil(log10(ON_BOUND * spans[k].extent))));
+  }
+  for (size_t node = 0; node < mesh->node_count; node++) {
+    double point[3] = {0};
+    for (size_t k = 0; k < mesh->dimension; k++) {
+      const double read = mesh->points[node * mesh->dimension + k];
+      const double rounded = round(read * scales[k]) / scales[k];
+      point[k] = fabs(rounded - read) <= MESHER_NOISE * spans[k].extent ? rounded : read;
+    }
+    marks->nodes[node] = holds_at(condition, point) ||
+                         (includes_bounds && holds_near(condition, point, mesh->dimension, spans));
+  }
+}
+
+static bool refuse_name(const Marks *marks, const char *item, Place place, Error *error) {
+  enum { MOST_LISTED = 30 };
+  const Mesh *const mesh = marks->mesh;
+  TextList names = {0};
+  for (size_t side = 0; side < 2 * mesh->dimension; side++) {
+    LIST_PUSH(marks->arena, names, SIDES[side]);
+  }
+  for (size_t i = 0; i < mesh->group_count; i++) {
+    const MeshGroup *const group = &mesh->groups[i];
+    LIST_PUSH(marks->arena, names, group->name[0] ? group->name : group_label(marks->arena, group));
+  }
+  const char *const nearest = text_nearest(item, names.items, names.count);
+  const size_t listed = names.count < MOST_LISTED ? names.count : MOST_LISTED;
+  return REFUSE(error, place,
+                "the mesh has no side or group '%s'%s; write one of %s%s, or a condition such as "
+                "x < 0.01",
+                item, nearest ? text_format(marks->arena, " (is %s meant?)", nearest) : "",
+                text_join(marks->arena, names.items, listed, ", "),
+                listed < names.count ? ", ..." : "");
+}
+
+static bool mark_item(const Marks *marks, const char *item, Place place, const Scope *constants,
+                      Error *error) {
+  if (mark_named_groups(marks, item, text_equal) || mark_named_groups(marks, item, text_names) ||
+      mark_numbered_group(marks, item)) {
+    return true;
+  }
+  if (!mark_side(marks, item)) {
+    if (!strpbrk(item, "<>=") && !strstr(item, "\u2264") && !strstr(item, "\u2265")) {
+      return refuse_name(marks, item, place, error);
+    }
+    const Scope scope = {constants->constants, constants->constant_count, AXES, COUNT(AXES)};
+    const Expression *condition = NULL;
+    if (!expression_parse(marks->arena, item, &scope, place, &condition, error)) {
+      return false;
+    }
+    mark_condition(marks, condition, !has_strict_comparison(item));
+  }
+  mark_faces_between_nodes(marks);
+  return true;
+}
+
+static Marks marks_create(Arena *arena, const Mesh *mesh) {
+  return (Marks){arena, mesh, NEW(arena, bool, mesh->node_count),
+                 NEW(arena, uint8_t, mesh->element_count)};
+}
+
+static bool refuse_empty(const Mesh *mesh, const Value *items, size_t item, const char *what,
+                         Error *error) {
+  Arena arena = {0};
+  const char *spans[3];
+  for (size_t k = 0; k < mesh->dimension; k++) {
+    const Span span = span_along(mesh, k);
+    spans[k] = text_format(&arena, "%c from %g to %g", "xyz"[k], span.ends[0], span.ends[1]);
+  }
+  (void)REFUSE(error, items->place, "%s: '%s' selects no %s; the mesh spans %s", items->key->name,
+               items->words[item], what, text_join(&arena, spans, mesh->dimension, ", "));
+  arena_free(&arena);
+  return false;
+}
+
+bool region_select_nodes(const Mesh *mesh, const Value *items, const Scope *constants,
+                         bool *is_selected, Error *error) {
+  bool is_fine = true;
+  for (size_t i = 0; is_fine && i < items->count; i++) {
+    Arena scratch = {0};
+    const Marks marks = marks_create(&scratch, mesh);
+    is_fine = mark_item(&marks, items->words[i], items->place, constants, error) &&
+              (memchr(marks.nodes, true, mesh->node_count) ||
+               refuse_empty(mesh, items, i, "node", error));
+    for (size_t node = 0; node < mesh->node_count; node++) {
+      is_selected[node] |= marks.nodes[node];
+    }
+    arena_free(&scratch);
+  }
+  return is_fine;
+}
+
+/* The nodes of the face opposite each corner, in the order that makes its normal point outward. */
+static const uint8_t FACE_NODES[2][4][6] = {
+    {{1, 2, 4}, {2, 0, 5}, {0, 1, 3}},
+    {{1, 2, 3, 5, 9, 8}, {0, 3, 2, 7, 9, 6}, {0, 1, 3, 4, 8, 7}, {0, 2, 1, 6, 5, 4}}};
+
+typedef struct {
+  Arena *arena;
+  Incidence incidence;
+  uint8_t *is_taken; /* by element and face, like the marks */
+  LIST(uint32_t) nodes;
+} FaceList;
+
+/* Appends the marked faces of the boundary that are new. Says whether any was marked at all. */
+static bool take_faces(FaceList *list, const Marks *marks) {
+  const Mesh *const mesh = marks->mesh;
+  const size_t node_count = simplex_node_count(mesh->dimension - 1, mesh->degree);
+  bool has_any = false;
+  for (uint32_t element = 0; element < mesh->element_count; element++) {
+    for (size_t k = 0; k <= mesh->dimension; k++) {
+      if (!(marks->faces[element] >> k & 1)) {
+        continue;
+      }
+      uint32_t nodes[6] = {0};
+      for (size_t i = 0; i < node_count; i++) {
+        nodes[i] = mesh_element(mesh, element)[FACE_NODES[mesh->dimension - 2][k][i]];
+      }
+      if (incidence_find(&list->incidence, nodes, mesh->dimension, element).element == NO_ELEMENT) {
+        for (size_t i = 0; i < node_count && !(list->is_taken[element] >> k & 1); i++) {
+          LIST_PUSH(list->arena, list->nodes, nodes[i]);
+        }
+        list->is_taken[element] |= (uint8_t)(1U << k);
+        has_any = true;
+      }
+    }
+  }
+  return has_any;
+}
+
+bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, const Scope *constants,
+                         Faces *faces, Error *error) {
+  Arena scratch = {0};
+  FaceList list = {.arena = arena, .incidence = incidence_create(&scratch, mesh)};
+  list.is_taken = NEW(&scratch, uint8_t, mesh->element_count);
+  bool is_fine = true;
+  for (size_t i = 0; is_fine && i < items->count; i++) {
+    Arena item_scratch = {0};
+    const Marks marks = marks_create(&item_scratch, mesh);
+    is_fine = mark_item(&marks, items->words[i], items->place, constants, error) &&
+              (take_faces(&list, &marks) ||
+               refuse_empty(mesh, items, i, "whole face of the boundary", error));
+    arena_free(&item_scratch);
+  }
+  arena_free(&scratch);
+  *faces = (Faces){list.nodes.count / simplex_node_count(mesh->dimension - 1, mesh->degree),
+                   list.nodes.items};
+  return is_fine;
+}
