@@ -1,0 +1,49 @@
+/* What can be said of a run before it is done. */
+#include "run/run.h"
+
+const char *const STATUS_NAMES[3] = {"ok", "diverged", "failed"};
+
+/* The timeout is left out: it changes no record that may be reused. */
+Hash run_hash(const Run *run) {
+  const Clock *const clock = &run->clock;
+  const struct {
+    double reals[6];
+    uint64_t wholes[7];
+  } description = {
+      {clock->end_time, clock->dt, clock->fps, clock->jitter, clock->tolerance,
+       run->solver.tolerance},
+      {clock->policy, clock->steps, clock->substeps, clock->seed, run->solver.max_iterations,
+       run->samples, run->state_intervals},
+  };
+  return hash_bytes(scheme_hash(run->problem->hash, run->scheme), &description, sizeof description);
+}
+
+static double expected_steps(const Clock *clock) {
+  if (clock->policy == CLOCK_ADAPTIVE) {
+    /* As for a scheme of order 4. Square roots are exact, so every machine cuts the same shards. */
+    return 10 / sqrt(sqrt(clock->tolerance));
+  }
+  return clock->end_time * fmax(1 / clock->dt, clock->policy == CLOCK_CLAMPED ? clock->fps : 0);
+}
+
+double run_cost(const Run *run) {
+  const Model *const model = &run->problem->model;
+  const double steps = expected_steps(&run->clock) * fmax(1, (double)run->clock.substeps);
+  if (model->type->kind == MODEL_COMMAND) {
+    return steps;
+  }
+  return steps * scheme_step_cost(run->scheme) * (double)model->size;
+}
+
+size_t run_memory(const Run *run) {
+  const Model *const model = &run->problem->model;
+  if (model->type->kind == MODEL_COMMAND) {
+    return 0;
+  }
+  const double steps = expected_steps(&run->clock);
+  const double states = 1 + fmin((double)run->state_intervals, steps);
+  const double samples = fmin((double)run->samples, steps + 1);
+  const double kept =
+      states * (double)(model->position_size + model->size) + samples * (1 + OBSERVE_VZ);
+  return scheme_memory(run->scheme, model) + (size_t)kept * sizeof(double);
+}
