@@ -19,6 +19,23 @@ noinst_LIBRARIES = libsweep.a
 libsweep_a_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
 libsweep_a_SOURCES =
 
+# The vector kernels, once for each instruction set: see src/linalg/instructions.h.
+
+WIDE_FILES = src/fem/elasticity_wide.c src/linalg/band_wide.c src/linalg/matrix_wide.c \
+  src/linalg/vector_wide.c src/scheme/iteration_wide.c
+WIDE_FLAGS = $(LANGUAGE_FLAGS) -ffp-contract=fast $(WARNINGS)
+
+noinst_LIBRARIES += libbaseline.a
+libbaseline_a_SOURCES = $(WIDE_FILES)
+libbaseline_a_CFLAGS = $(WIDE_FLAGS)
+if X86_64
+noinst_LIBRARIES += libavx2.a libavx512.a
+libavx2_a_SOURCES = $(WIDE_FILES)
+libavx2_a_CFLAGS = $(WIDE_FLAGS) -DWIDE_AVX2 -mavx2 -mfma
+libavx512_a_SOURCES = $(WIDE_FILES)
+libavx512_a_CFLAGS = $(WIDE_FLAGS) -DWIDE_AVX512 -mavx512f -mavx512dq -mavx512vl -mfma
+endif
+
 # Tests
 
 LDADD = $(PRODUCT_LINK) $(CMOCKA_LIBS)

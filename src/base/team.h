@@ -9,3 +9,12 @@ typedef void TeamJob(void *context, size_t part);
 /* Calls job(context, part) for every part, in any order. The helpers are the threads that wait
    at the end of the enclosing OpenMP parallel region. */
 void team_share(size_t part_count, TeamJob *job, void *context);
+
+/* A power of two, which most thread counts share out evenly. */
+static inline size_t team_part_count(size_t size, size_t smallest_part, size_t most_parts) {
+  size_t count = 1;
+  while (2 * count * smallest_part <= size && 2 * count <= most_parts) {
+    count *= 2;
+  }
+  return count;
+}

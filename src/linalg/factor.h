@@ -23,3 +23,10 @@ void factor_solve(Factor *factor, const double *b, double *x);
 
 /* About how many bytes a rough factor of this pattern takes. */
 size_t factor_memory(const Pattern *pattern);
+
+/* About what computing a rough factor and solving with it take, in multiply-adds of a sparse
+   product. Choices between methods rest on these and never on a clock, so that results repeat. */
+typedef struct {
+  double compute, solve;
+} FactorCost;
+FactorCost factor_cost(const Pattern *pattern);

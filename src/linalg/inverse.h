@@ -5,7 +5,7 @@
 
 typedef struct Inverse Inverse;
 
-/* The matrix, of any form, must outlive the inverse. NULL if it is not positive definite. */
+/* The matrix, of any form, must outlive the inverse. */
 Inverse *inverse_create(Arena *arena, const Matrix *matrix);
 
 /* x = matrix^-1 b. The two may be one array. */

@@ -20,8 +20,14 @@ typedef struct {
 Matrix matrix_create_diagonal(Arena *arena, size_t size);
 Matrix matrix_create(Arena *arena, const Pattern *pattern, MatrixForm form);
 
+Matrix matrix_scaled(Arena *arena, const Matrix *matrix, double scale);
+
 /* product = matrix x */
 void matrix_multiply(const Matrix *matrix, const double *x, double *product);
+
+/* Only `count` rows of that product, from `first` on, which must be whole blocks. */
+void matrix_multiply_rows(const Matrix *matrix, size_t first, size_t count, const double *x,
+                          double *product);
 
 /* x' matrix x */
 double matrix_quadratic_form(const Matrix *matrix, const double *x);

@@ -2,6 +2,17 @@
 
 #include <assert.h>
 
+static const Pattern *finish(Arena *arena, size_t row_count, size_t block, const size_t *starts,
+                             const uint32_t *columns) {
+  size_t *const diagonals = NEW(arena, size_t, row_count);
+  Pattern *const pattern = NEW(arena, Pattern, 1);
+  *pattern = (Pattern){row_count, block, starts, columns, diagonals};
+  for (size_t row = 0; row < row_count; row++) {
+    diagonals[row] = pattern_slot(pattern, row, row);
+  }
+  return pattern;
+}
+
 /* For each row, the cliques that hold it. */
 typedef struct {
   size_t *starts;
@@ -61,7 +72,7 @@ const Pattern *pattern_from_cliques(Arena *arena, size_t row_count, size_t block
     }
   }
   arena_free(&scratch);
-  return arena_copy(arena, &(Pattern){row_count, block, starts, columns}, 1, sizeof(Pattern));
+  return finish(arena, row_count, block, starts, columns);
 }
 
 const Pattern *pattern_dense(Arena *arena, size_t size) {
@@ -73,7 +84,7 @@ const Pattern *pattern_dense(Arena *arena, size_t size) {
       columns[row * size + column] = (uint32_t)column;
     }
   }
-  return arena_copy(arena, &(Pattern){size, 1, starts, columns}, 1, sizeof(Pattern));
+  return finish(arena, size, 1, starts, columns);
 }
 
 size_t pattern_slot(const Pattern *pattern, size_t row, size_t column) {

@@ -10,6 +10,7 @@ typedef struct {
   size_t block;            /* unknowns to a row of blocks: 1, or a solid's dimension */
   const size_t *starts;    /* row i has the slots from starts[i] up to starts[i + 1] */
   const uint32_t *columns; /* of each slot, rising within a row; the diagonal is always there */
+  const size_t *diagonals; /* the slot of each row's diagonal */
 } Pattern;
 
 /* Joins all the rows of each clique, such as the nodes of an element. Members from `row_count` on

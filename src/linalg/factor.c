@@ -1,0 +1,68 @@
+#include "linalg/factor.h"
+
+#include "linalg/band.h"
+#include "linalg/supernodal.h"
+
+#include <math.h>
+
+/* A supernodal entry takes as long to apply as four of a band, and even a flat mesh leaves about
+   a hundred to a column. So up to this width the band wins, and CHOLMOD need not be asked. */
+static const double SUPERNODAL_ENTRY_COST = 4;
+static const double NARROW_BAND = 400;
+
+/* One of the two is NULL. */
+struct Factor {
+  Band *band;
+  Supernodal *supernodal;
+};
+
+static bool band_is_better(const Pattern *pattern) {
+  const double width = band_width(pattern);
+  if (width <= NARROW_BAND) {
+    return true;
+  }
+  Arena scratch = {0};
+  const double sparse_width = supernodal_width(supernodal_create(&scratch, pattern));
+  arena_free(&scratch);
+  return width <= SUPERNODAL_ENTRY_COST * sparse_width;
+}
+
+Factor *factor_create(Arena *arena, const Pattern *pattern, FactorPrecision precision) {
+  Factor *const factor = NEW(arena, Factor, 1);
+  if (precision == FACTOR_ROUGH && band_is_better(pattern)) {
+    factor->band = band_create(arena, pattern);
+  } else {
+    factor->supernodal = supernodal_create(arena, pattern);
+  }
+  return factor;
+}
+
+bool factor_compute(Factor *factor, const Matrix *matrix) {
+  return factor->band ? band_compute(factor->band, matrix)
+                      : supernodal_compute(factor->supernodal, matrix);
+}
+
+void factor_solve(Factor *factor, const double *b, double *x) {
+  if (factor->band) {
+    band_solve(factor->band, b, x);
+  } else {
+    supernodal_solve(factor->supernodal, b, x);
+  }
+}
+
+/* The width of the band that would cost the same, with the padding of its tiles. Only in three
+   dimensions does a sparse factor's width keep pace with the band's. */
+static double equivalent_width(const Pattern *pattern) {
+  const double width = band_width(pattern);
+  return 24 + (pattern->block == 3 ? width : fmin(width, NARROW_BAND));
+}
+
+size_t factor_memory(const Pattern *pattern) {
+  return (size_t)equivalent_width(pattern) * pattern->row_count * pattern->block * sizeof(float);
+}
+
+FactorCost factor_cost(const Pattern *pattern) {
+  const double size = (double)(pattern->row_count * pattern->block);
+  const double width = equivalent_width(pattern);
+  return (FactorCost){.compute = size * width * (1 + width / 100), .solve = size * width / 4};
+}

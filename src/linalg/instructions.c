@@ -1,0 +1,35 @@
+#include "linalg/instructions.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static const char *const NAMES[] = {"baseline", "avx2", "avx512"};
+
+static InstructionSet chosen;
+
+__attribute__((constructor)) static void choose(void) {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") &&
+                            __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512vl");
+    chosen = has_avx512 ? INSTRUCTIONS_AVX512 : INSTRUCTIONS_AVX2;
+  }
+#endif
+  const char *const allowed = getenv("SWEEP_INSTRUCTIONS");
+  for (InstructionSet set = 0; allowed && set < chosen; set++) {
+    if (text_names(allowed, NAMES[set])) {
+      chosen = set;
+    }
+  }
+}
+
+InstructionSet instruction_set(void) {
+  return chosen;
+}
+
+const char *instruction_set_name(void) {
+  return NAMES[chosen];
+}

@@ -1,0 +1,157 @@
+#include "linalg/supernodal.h"
+
+#include "base/error.h"
+
+#include <dlfcn.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <suitesparse/cholmod.h>
+
+/* CHOLMOD is loaded when first needed. With its BLAS it takes as long to load as a small study
+   takes to run, and OpenBLAS hangs at start-up under a memory cap. */
+#define EACH_FUNCTION(f)                                                                           \
+  f(start) f(finish) f(allocate_sparse) f(free_sparse) f(analyze) f(factorize) f(free_factor)      \
+      f(solve2) f(free_dense)
+#define DECLARE_FUNCTION(name) __typeof__(cholmod_l_##name) *(name);
+#define LOAD_FUNCTION(name) *(void **)&cholmod.name = dlsym(library, "cholmod_l_" #name);
+
+static struct {
+  EACH_FUNCTION(DECLARE_FUNCTION)
+  bool needs_turns; /* the serial build of OpenBLAS computes nonsense for two callers at once */
+} cholmod;
+
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+/* Runs are the unit of parallel work, and a threaded BLAS would change their bits. This is set
+   before any thread starts, since others may be reading the environment later. */
+__attribute__((constructor)) static void pin_blas_to_one_thread(void) {
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);
+}
+
+static void load_cholmod(void) {
+  char name[32];
+  snprintf(name, sizeof name, "libcholmod.so.%d", CHOLMOD_MAIN_VERSION);
+  void *const library = dlopen(name, RTLD_NOW);
+  if (!library) {
+    fprintf(stderr, "sweep: this study needs CHOLMOD (libsuitesparse-dev): %s\n", dlerror());
+    _Exit(EXIT_UNFINISHED);
+  }
+  EACH_FUNCTION(LOAD_FUNCTION)
+  int (*blas_threading)(void) = NULL;
+  *(void **)&blas_threading = dlsym(library, "openblas_get_parallel");
+  cholmod.needs_turns = blas_threading && blas_threading() == 0;
+}
+
+/* CHOLMOD opens OpenMP regions of its own, which only slow it down. Gives the setting to restore.
+ */
+static int enter_cholmod(void) {
+  if (cholmod.needs_turns) {
+    pthread_mutex_lock(&turn);
+  }
+  const int levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  return levels;
+}
+
+static void leave_cholmod(int levels, const cholmod_common *common) {
+  omp_set_max_active_levels(levels);
+  if (cholmod.needs_turns) {
+    pthread_mutex_unlock(&turn);
+  }
+  if (common->status < CHOLMOD_OK) {
+    exit_out_of_memory();
+  }
+}
+
+struct Supernodal {
+  cholmod_common common;
+  cholmod_sparse *upper;
+  cholmod_factor *factor;
+  cholmod_dense right, *solution, *workspaces[2];
+};
+
+static void release(void *object) {
+  Supernodal *const self = object;
+  cholmod.free_dense(&self->solution, &self->common);
+  cholmod.free_dense(&self->workspaces[0], &self->common);
+  cholmod.free_dense(&self->workspaces[1], &self->common);
+  cholmod.free_factor(&self->factor, &self->common);
+  cholmod.free_sparse(&self->upper, &self->common);
+  cholmod.finish(&self->common);
+}
+
+/* Rows of the lower triangle are columns of the upper one. `values` may be NULL. */
+static void copy_triangle(const Pattern *pattern, const double *values, cholmod_sparse *upper) {
+  int64_t *const starts = upper->p;
+  int64_t *const rows = upper->i;
+  double *const entries = upper->x;
+  const size_t block = pattern->block;
+  int64_t count = starts[0] = 0;
+  for (size_t i = 0; i < upper->ncol; i++) {
+    for (size_t slot = pattern->starts[i / block]; slot < pattern->starts[i / block + 1]; slot++) {
+      const size_t first = pattern->columns[slot] * block;
+      for (size_t k = 0; k < block && first + k <= i; k++, count++) {
+        rows[count] = (int64_t)(first + k);
+        entries[count] = values ? values[(slot * block + i % block) * block + k] : 0;
+      }
+    }
+    starts[i + 1] = count;
+  }
+}
+
+Supernodal *supernodal_create(Arena *arena, const Pattern *pattern) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_cholmod);
+  const size_t size = pattern->row_count * pattern->block;
+  Supernodal *const self = NEW(arena, Supernodal, 1);
+  self->right = (cholmod_dense){.nrow = size,
+                                .ncol = 1,
+                                .nzmax = size,
+                                .d = size,
+                                .x = NEW(arena, double, size),
+                                .xtype = CHOLMOD_REAL,
+                                .dtype = CHOLMOD_DOUBLE};
+  cholmod_common *const common = &self->common;
+  cholmod.start(common);
+  arena_defer(arena, release, self);
+  common->print = 0;
+  common->final_ll = true; /* LDL' would accept an indefinite matrix */
+  common->quick_return_if_not_posdef = true;
+  common->nmethods = 1;
+  common->method[0].ordering = CHOLMOD_AMD; /* METIS does not repeat under threads */
+  self->upper = cholmod.allocate_sparse(size, size, (pattern_value_count(pattern) + size) / 2, true,
+                                        true, 1, CHOLMOD_REAL, common);
+  if (!self->upper) {
+    exit_out_of_memory();
+  }
+  copy_triangle(pattern, NULL, self->upper);
+  const int levels = enter_cholmod();
+  self->factor = cholmod.analyze(self->upper, common);
+  leave_cholmod(levels, common);
+  return self;
+}
+
+double supernodal_width(const Supernodal *supernodal) {
+  return supernodal->common.lnz / (double)supernodal->right.nrow;
+}
+
+bool supernodal_compute(Supernodal *supernodal, const Matrix *matrix) {
+  copy_triangle(matrix->pattern, matrix->values, supernodal->upper);
+  const int levels = enter_cholmod();
+  cholmod.factorize(supernodal->upper, supernodal->factor, &supernodal->common);
+  leave_cholmod(levels, &supernodal->common);
+  return supernodal->common.status == CHOLMOD_OK;
+}
+
+void supernodal_solve(Supernodal *supernodal, const double *b, double *x) {
+  const size_t bytes = supernodal->right.nrow * sizeof *b;
+  memcpy(supernodal->right.x, b, bytes);
+  const int levels = enter_cholmod();
+  cholmod.solve2(CHOLMOD_A, supernodal->factor, &supernodal->right, NULL, &supernodal->solution,
+                 NULL, &supernodal->workspaces[0], &supernodal->workspaces[1], &supernodal->common);
+  leave_cholmod(levels, &supernodal->common);
+  memcpy(x, supernodal->solution->x, bytes);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "linalg/pass.h"
+
+/* What vector.h describes; each kernel reads the members that it needs. */
+typedef struct {
+  const double *x;
+  size_t term_count;
+  const double *weights;
+  const double *const *terms;
+  double *result;
+} VectorArguments;
+
+typedef struct {
+  PassKernel *dots, *weighted_square, *combine, *multiply;
+} VectorKernels;
+
+DECLARE_KERNELS(VectorKernels, VECTOR_KERNELS);

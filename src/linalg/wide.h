@@ -1,0 +1,89 @@
+/* The vector types of the instruction set that a *_wide.c file is being compiled for. Arithmetic
+   on them reads as scalar code. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define FIRST_2(f) f(0), f(1)
+#define FIRST_4(f) FIRST_2(f), f(2), f(3)
+#define FIRST_8(f) FIRST_4(f), f(4), f(5), f(6), f(7)
+#define FIRST_16(f) FIRST_8(f), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+
+#if defined WIDE_AVX512
+enum { LANES = 8 };
+#define EACH_LANE FIRST_8
+#define EACH_FLOAT_LANE FIRST_16
+#define KERNELS(name) name##_avx512
+#elif defined WIDE_AVX2
+enum { LANES = 4 };
+#define EACH_LANE FIRST_4
+#define EACH_FLOAT_LANE FIRST_8
+#define KERNELS(name) name##_avx2
+#else
+enum { LANES = 2 };
+#define EACH_LANE FIRST_2
+#define EACH_FLOAT_LANE FIRST_4
+#define KERNELS(name) name##_baseline
+#endif
+
+/* Aligned like their elements and free to alias them, so that any array can be seen as wide. */
+typedef double Wide __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+typedef float WideFloat __attribute__((vector_size(8 * LANES), aligned(4), may_alias));
+typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
+typedef int32_t WideFloatBits __attribute__((vector_size(8 * LANES)));
+
+/* Picks lanes of two vectors laid end to end. */
+#ifdef __clang__
+#define SHUFFLE(Bits, first, second, ...) __builtin_shufflevector(first, second, __VA_ARGS__)
+#else
+#define SHUFFLE(Bits, first, second, ...) __builtin_shuffle(first, second, (Bits){__VA_ARGS__})
+#endif
+
+/* For functions whose sizes are constants at each call, and loops over those sizes. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16") for
+#define UNUSED __attribute__((unused))
+
+/* Calls body(..., at, count) over [begin, end), with a constant count but for the last few. */
+#define FOR_EACH_WIDE(begin, end, body, ...)                                                       \
+  do {                                                                                             \
+    size_t at_ = begin;                                                                            \
+    for (; at_ + LANES <= (end); at_ += LANES) {                                                   \
+      body(__VA_ARGS__, at_, LANES);                                                               \
+    }                                                                                              \
+    if (at_ < (end)) {                                                                             \
+      body(__VA_ARGS__, at_, (end)-at_);                                                           \
+    }                                                                                              \
+  } while (0)
+
+/* The lanes from `count` on are zero. */
+INLINE Wide wide_load(const double *values, size_t count) {
+#define LANE_OR_ZERO(lane) (((lane) == 0 || (lane) + 1 <= count) ? values[lane] : 0)
+  return count == LANES ? *(const Wide *)values : (Wide){EACH_LANE(LANE_OR_ZERO)};
+}
+
+INLINE void wide_store(double *values, size_t count, Wide wide) {
+  if (count == LANES) {
+    *(Wide *)values = wide;
+    return;
+  }
+  UNROLLED (size_t lane = 0; lane < LANES - 1; lane++) {
+    if (lane < count) {
+      values[lane] = wide[lane];
+    }
+  }
+}
+
+INLINE Wide wide_all(double value) {
+  return value - (Wide){0};
+}
+
+INLINE double wide_sum(Wide wide) {
+  double sum = wide[0];
+  UNROLLED (size_t lane = 1; lane < LANES; lane++) {
+    sum += wide[lane];
+  }
+  return sum;
+}
