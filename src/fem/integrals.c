@@ -1,0 +1,81 @@
+#include "fem/integrals.h"
+
+#include "fem/element.h"
+
+typedef struct {
+  double measure;
+  double shares[MOST_ELEMENT_NODES];                       /* of N_a */
+  double products[MOST_ELEMENT_NODES][MOST_ELEMENT_NODES]; /* of N_a N_b */
+} Integrals;
+
+static void integrate(const Mesh *mesh, size_t dimension, const uint32_t *nodes,
+                      const Quadrature *rule, Integrals *out) {
+  const size_t count = simplex_node_count(dimension, mesh->degree);
+  *out = (Integrals){0};
+  double stretch = 0;
+  for (size_t point = 0; point < rule->count; point++) {
+    const Shape *const shape = &rule->shapes[point];
+    if (point == 0 || mesh->degree > 1) {
+      stretch = element_jacobian(mesh, dimension, nodes, shape).measure;
+    }
+    const double weight = rule->weights[point] * stretch;
+    out->measure += weight;
+    for (size_t a = 0; a < count; a++) {
+      out->shares[a] += weight * shape->values[a];
+      for (size_t b = 0; b < count; b++) {
+        out->products[a][b] += weight * (shape->values[a] * shape->values[b]);
+      }
+    }
+  }
+}
+
+Mass mass_assemble(Arena *arena, const Mesh *mesh, const Numbering *numbering,
+                   const Pattern *pattern, double density, bool is_lumped) {
+  const size_t dimension = mesh->dimension;
+  const size_t count = simplex_node_count(dimension, mesh->degree);
+  const size_t free_count = numbering->free_count;
+  const Quadrature rule = element_quadrature(dimension, mesh->degree,
+                                             is_lumped && mesh->degree == 1 ? 0 : 2 * mesh->degree);
+  Mass mass = {is_lumped ? matrix_create_diagonal(arena, free_count * dimension)
+                         : matrix_create(arena, pattern, MATRIX_SCALARS),
+               NEW(arena, double, free_count + 1), 0};
+  for (size_t element = 0; element < mesh->element_count; element++) {
+    const uint32_t *const nodes = mesh->elements + element * count;
+    Integrals integrals;
+    integrate(mesh, dimension, nodes, &rule, &integrals);
+    mass.total += density * integrals.measure;
+    for (size_t a = 0; a < count; a++) {
+      const size_t row = numbering->numbers[nodes[a]];
+      mass.shares[row] +=
+          density * (is_lumped ? integrals.measure / (double)count : integrals.shares[a]);
+      for (size_t b = 0; b < count && !is_lumped && row < free_count; b++) {
+        const size_t column = numbering->numbers[nodes[b]];
+        if (column < free_count) {
+          mass.matrix.values[pattern_slot(pattern, row, column)] +=
+              density * integrals.products[a][b];
+        }
+      }
+    }
+  }
+  for (size_t i = 0; is_lumped && i < mass.matrix.size; i++) {
+    mass.matrix.values[i] = mass.shares[i / dimension];
+  }
+  return mass;
+}
+
+double *face_shares(Arena *arena, const Mesh *mesh, const Numbering *numbering,
+                    const Faces *faces) {
+  const size_t dimension = mesh->dimension - 1;
+  const size_t count = simplex_node_count(dimension, mesh->degree);
+  const Quadrature rule = element_quadrature(dimension, mesh->degree, 2 * mesh->degree);
+  double *const shares = NEW(arena, double, numbering->free_count + 1);
+  for (size_t face = 0; face < faces->count; face++) {
+    const uint32_t *const nodes = faces->nodes + face * count;
+    Integrals integrals;
+    integrate(mesh, dimension, nodes, &rule, &integrals);
+    for (size_t a = 0; a < count; a++) {
+      shares[numbering->numbers[nodes[a]]] += integrals.shares[a];
+    }
+  }
+  return shares;
+}
