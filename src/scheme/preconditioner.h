@@ -8,8 +8,9 @@ typedef struct Preconditioner Preconditioner;
 
 typedef enum {
   PRECONDITIONER_DIAGONAL, /* enough where inertia dominates */
-  PRECONDITIONER_ROUGH,    /* a Cholesky factor, perhaps in single precision */
+  PRECONDITIONER_ROUGH,    /* a Cholesky factor, in single precision where that is good enough */
   PRECONDITIONER_PRECISE,
+  PRECONDITIONER_CHEAPEST, /* diagonal or rough, whichever should solve a stage with less work */
 } PreconditionerKind;
 
 /* The model and `work` must outlive it. */
@@ -24,5 +25,8 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
 void preconditioner_apply(Preconditioner *preconditioner, const double *force,
                           double *acceleration);
 
-/* The exact K of the last build. */
+/* These three tell of the last build: its exact K, the kind that it came to, and about how many
+   iterations take as long as building it did. */
 const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner);
+PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner);
+double preconditioner_build_cost(const Preconditioner *preconditioner);

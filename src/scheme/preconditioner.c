@@ -1,0 +1,189 @@
+#include "scheme/preconditioner.h"
+
+#include "linalg/factor.h"
+#include "linalg/vector.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Work for each value of the Hessian, in the units of factor_cost. */
+static const double ITERATION_COST = 0.8;
+static const double HESSIAN_COST = 8;
+
+/* Single precision cannot be taken on trust past this condition number. */
+static const double DOUBTFUL_CONDITION = 1e6;
+
+struct Preconditioner {
+  const Model *model;
+  Work *work;
+  Arena factor_arena; /* a factor is made when first needed, which is often never */
+  Matrix stiffness, matrix;
+  FactorCost factor_cost;
+  PreconditionerKind kind;
+  bool needs_precision;
+  Factor *factors[2]; /* by FactorPrecision */
+  double *masses, *reciprocals, *test_force, *scratch;
+};
+
+static void release(void *object) {
+  arena_free(&((Preconditioner *)object)->factor_arena);
+}
+
+Preconditioner *preconditioner_create(Arena *arena, const Model *model, Work *work) {
+  Preconditioner *const self = NEW(arena, Preconditioner, 1);
+  *self = (Preconditioner){.model = model,
+                           .work = work,
+                           .stiffness = matrix_create(arena, model->pattern, MATRIX_BLOCKS),
+                           .matrix = matrix_create(arena, model->pattern, MATRIX_BLOCKS),
+                           .factor_cost = factor_cost(model->pattern),
+                           .masses = NEW(arena, double, model->size),
+                           .reciprocals = NEW(arena, double, model->size),
+                           .test_force = NEW(arena, double, model->size),
+                           .scratch = NEW(arena, double, model->scratch_size)};
+  matrix_diagonal(&model->mass, self->masses);
+  arena_defer(arena, release, self);
+  return self;
+}
+
+typedef struct {
+  double plain;    /* of M^-1 A */
+  double diagonal; /* of diag(A)^-1 A */
+} Conditions;
+
+/* Gershgorin's bounds, sharpened by A >= M. Leaves the diagonal in `reciprocals`. */
+static Conditions estimate_conditions(Preconditioner *self) {
+  const Pattern *const pattern = self->matrix.pattern;
+  const size_t block = pattern->block;
+  /* A consistent mass is smaller than its diagonal for some modes. */
+  const double mass_share = self->model->mass.form == MATRIX_DIAGONAL ? 1 : 0.3;
+  matrix_diagonal(&self->matrix, self->reciprocals);
+  double plain = 1;
+  double lowest = 1;
+  double highest = 1;
+  for (size_t i = 0; i < self->matrix.size; i++) {
+    const size_t row = i / block;
+    double sum = 0;
+    for (size_t slot = pattern->starts[row]; slot < pattern->starts[row + 1]; slot++) {
+      for (size_t k = 0; k < block; k++) {
+        sum += fabs(self->matrix.values[(slot * block + i - row * block) * block + k]);
+      }
+    }
+    const double diagonal = self->reciprocals[i];
+    if (!(diagonal > 0)) {
+      return (Conditions){plain, INFINITY};
+    }
+    const double least = fmax(2 * diagonal - sum, mass_share * self->masses[i]);
+    plain = fmax(plain, sum / least);
+    lowest = fmin(lowest, least / diagonal);
+    highest = fmax(highest, sum / diagonal);
+  }
+  return (Conditions){plain, highest / lowest};
+}
+
+static double iteration_cost(const Preconditioner *self, PreconditionerKind kind) {
+  return ITERATION_COST * (double)pattern_value_count(self->matrix.pattern) +
+         (kind == PRECONDITIONER_DIAGONAL ? 0 : self->factor_cost.solve);
+}
+
+/* A Krylov method gains (sqrt k + 1) / (sqrt k - 1) an iteration; a kept factor about this. */
+static const double FACTOR_GAIN = 60;
+
+static bool diagonal_is_cheaper(const Preconditioner *self, double condition) {
+  const double gain = (sqrt(condition) + 1) / (sqrt(condition) - 1);
+  return log(gain) / iteration_cost(self, PRECONDITIONER_DIAGONAL) >=
+         log(FACTOR_GAIN) / iteration_cost(self, PRECONDITIONER_ROUGH);
+}
+
+static Factor *current_factor(const Preconditioner *self) {
+  return self->factors[self->kind == PRECONDITIONER_PRECISE ? FACTOR_PRECISE : FACTOR_ROUGH];
+}
+
+static bool try_factor(Preconditioner *self, FactorPrecision precision) {
+  if (!self->factors[precision]) {
+    self->factors[precision] = factor_create(&self->factor_arena, self->matrix.pattern, precision);
+  }
+  self->kind = precision == FACTOR_PRECISE ? PRECONDITIONER_PRECISE : PRECONDITIONER_ROUGH;
+  self->work->factorizations++;
+  return factor_compute(self->factors[precision], &self->matrix);
+}
+
+/* Round-off spoils the softest modes first, so try a uniform acceleration, which excites them:
+   z = P^-1 f should satisfy z' A z = z' f. */
+static bool factor_is_accurate(Preconditioner *self) {
+  factor_solve(current_factor(self), self->masses, self->test_force);
+  const double ratio = matrix_quadratic_form(&self->matrix, self->test_force) /
+                       vector_dot(self->matrix.size, self->test_force, self->masses);
+  return fabs(ratio - 1) < 0.25;
+}
+
+static bool factor(Preconditioner *self, bool is_doubtful) {
+  if (!self->needs_precision) {
+    const bool is_definite = try_factor(self, FACTOR_ROUGH);
+    if (!is_doubtful || (is_definite && factor_is_accurate(self))) {
+      return is_definite;
+    }
+  }
+  const bool is_definite = try_factor(self, FACTOR_PRECISE);
+  self->needs_precision |= is_definite;
+  return is_definite;
+}
+
+bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kind, double time,
+                          const double *position, double position_weight, double velocity_weight) {
+  Preconditioner *const self = preconditioner;
+  const Model *const model = self->model;
+  const size_t value_count = pattern_value_count(model->pattern);
+  const double *const stiffness = self->stiffness.values;
+  model->type->evaluate(model, time, position,
+                        &(Evaluation){.hessian = self->stiffness.values, .scratch = self->scratch});
+  if (!isfinite(vector_dot(value_count, stiffness, stiffness))) {
+    return false;
+  }
+  vector_combine(value_count, 1, &position_weight, &stiffness, self->matrix.values);
+  matrix_add(&self->matrix, 1, &model->mass);
+  if (model->damping) {
+    matrix_add(&self->matrix, velocity_weight, model->damping);
+  }
+
+  const Conditions conditions = estimate_conditions(self);
+  if (kind == PRECONDITIONER_DIAGONAL ||
+      (kind == PRECONDITIONER_CHEAPEST && diagonal_is_cheaper(self, conditions.diagonal))) {
+    self->kind = PRECONDITIONER_DIAGONAL;
+    for (size_t i = 0; i < model->size; i++) {
+      self->reciprocals[i] =
+          1 / (self->reciprocals[i] > 0 ? self->reciprocals[i] : self->masses[i]);
+    }
+    return true;
+  }
+  self->needs_precision |= kind == PRECONDITIONER_PRECISE;
+  double shift = 1;
+  while (!factor(self, conditions.plain > DOUBTFUL_CONDITION * shift) && isfinite(shift)) {
+    matrix_add(&self->matrix, 3 * shift, &model->mass);
+    shift *= 4;
+  }
+  return isfinite(shift);
+}
+
+void preconditioner_apply(Preconditioner *preconditioner, const double *force,
+                          double *acceleration) {
+  if (preconditioner->kind == PRECONDITIONER_DIAGONAL) {
+    vector_multiply(preconditioner->matrix.size, preconditioner->reciprocals, force, acceleration);
+  } else {
+    factor_solve(current_factor(preconditioner), force, acceleration);
+  }
+}
+
+const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner) {
+  return &preconditioner->stiffness;
+}
+
+PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner) {
+  return preconditioner->kind;
+}
+
+double preconditioner_build_cost(const Preconditioner *preconditioner) {
+  const PreconditionerKind kind = preconditioner->kind;
+  return (HESSIAN_COST * (double)pattern_value_count(preconditioner->matrix.pattern) +
+          (kind == PRECONDITIONER_DIAGONAL ? 0 : preconditioner->factor_cost.compute)) /
+         iteration_cost(preconditioner, kind);
+}
