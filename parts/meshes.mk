@@ -1,3 +1,8 @@
 libsweep_a_SOURCES += src/fem/degree.c src/fem/degree.h src/fem/group.h src/fem/incidence.c \
   src/fem/incidence.h src/fem/mesh_source.c src/fem/mesh_source.h src/fem/refine.c \
   src/fem/refine.h src/fem/region.c src/fem/region.h
+libsweep_a_SOURCES += src/base/printed.c src/base/printed.h src/model/command.c \
+  src/model/command.h src/run/command.c src/run/command.h src/run/command_digits.c \
+  src/run/command_digits.h src/run/command_line.c src/run/command_line.h \
+  src/run/command_process.c src/run/command_process.h src/run/command_table.c \
+  src/run/command_table.h

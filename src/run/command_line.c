@@ -1,0 +1,90 @@
+#include "run/command_line.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#define COMMENT_MARKS "#%!/"
+
+enum { LONGEST_NAME = 31 };
+
+bool line_is_comment(const char *line) {
+  return strspn(line + strspn(line, " \t"), COMMENT_MARKS) > 0;
+}
+
+static ColumnRole role_of(const char *name) {
+  if (strcasecmp(name, "t") == 0 || strcasecmp(name, "time") == 0) {
+    return ROLE_TIME;
+  }
+  if (strcasecmp(name, "energy") == 0) {
+    return ROLE_ENERGY;
+  }
+  const char *const rest = name + 1;
+  const bool is_velocity = tolower((unsigned char)name[0]) == 'v' &&
+                           (rest[strspn(rest, "0123456789")] == '\0' || rest[0] == '_' ||
+                            (strchr("xyzXYZ", rest[0]) && rest[1] == '\0'));
+  return is_velocity ? ROLE_VELOCITY : ROLE_POSITION;
+}
+
+/* Copies the start of the next name, without its quotes and its unit, and gives where it ends. */
+static const char *read_name(const char *at, const char *separators, char name[LONGEST_NAME + 1]) {
+  size_t length = 0, depth = 0;
+  bool is_quoted = false, is_in_unit = false;
+  for (; *at && (is_quoted || depth > 0 || !strchr(separators, *at)); at++) {
+    if (*at == '"' || (*at == '\'' && (is_quoted || length == 0))) {
+      is_quoted = !is_quoted;
+    } else if (strchr("([/", *at)) {
+      depth += *at != '/';
+      is_in_unit = true;
+    } else if (strchr(")]", *at)) {
+      depth -= depth > 0;
+    } else if (*at != ' ' && !is_in_unit && length < LONGEST_NAME) {
+      name[length++] = *at;
+    }
+  }
+  name[length] = '\0';
+  return at + (*at != '\0');
+}
+
+bool line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles) {
+  roles->count = 0;
+  size_t time = 0;
+  bool has_time = false;
+  for (const char *at = line + strspn(line, " \t" COMMENT_MARKS); *at && *at != '#';) {
+    char name[LONGEST_NAME + 1];
+    at = read_name(at, spaces_part ? ",;|\t " : ",;|\t", name);
+    if (name[0] == '=' || (name[0] && name[strlen(name) - 1] == ':')) {
+      return false;
+    }
+    const ColumnRole role = role_of(name);
+    /* Beside a `t` or a `time`, a `T` is something else. */
+    if (role == ROLE_TIME && (!has_time || strcmp(name, "T") != 0)) {
+      time = roles->count;
+      has_time = true;
+    }
+    if (name[0]) {
+      LIST_PUSH(arena, *roles, role == ROLE_TIME ? ROLE_POSITION : role);
+    }
+  }
+  if (has_time) {
+    roles->items[time] = ROLE_TIME;
+  }
+  return has_time;
+}
+
+size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, Cells *cells) {
+  const char *const separators = has_decimal_comma ? " \t;|\"" : " \t;|\",";
+  size_t others = 0;
+  cells->count = 0;
+  for (const char *at = line; *(at += strspn(at, separators)) && *at != '#';) {
+    const size_t length = strcspn(at, separators);
+    Printed number;
+    if (printed_read(at, length, &number)) {
+      LIST_PUSH(arena, *cells, number);
+    } else {
+      others += length > 1 || *at != ',';
+    }
+    at += length;
+  }
+  return others;
+}
