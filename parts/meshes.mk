@@ -6,3 +6,6 @@ libsweep_a_SOURCES += src/base/printed.c src/base/printed.h src/model/command.c 
   src/run/command_digits.h src/run/command_line.c src/run/command_line.h \
   src/run/command_process.c src/run/command_process.h src/run/command_table.c \
   src/run/command_table.h
+libsweep_a_SOURCES += src/fem/mesh_file.c src/fem/mesh_file.h src/fem/files/clean.c \
+  src/fem/files/gmsh.c src/fem/files/listing.c src/fem/files/listing.h src/fem/files/medit.c \
+  src/fem/files/obj.c src/fem/files/scanner.c src/fem/files/scanner.h src/fem/files/tetgen.c

@@ -1,8 +1,10 @@
 #include "fem/mesh_source.h"
 
+#include "base/file.h"
 #include "base/input_limits.h"
 #include "fem/box.h"
 #include "fem/degree.h"
+#include "fem/mesh_file.h"
 #include "fem/refine.h"
 
 #include <math.h>
@@ -13,10 +15,11 @@ static bool check_size(const Settings *settings, double nodes, double elements, 
   }
   const Value *const refine = setting(settings, "refine");
   const Value *const source = setting(settings, "mesh");
-  return REFUSE(error, refine->number > 0 ? refine->place : source->place,
-                "the mesh %s would have %.3g nodes and %.3g elements, past the limit of %d nodes "
-                "and %d elements; use a coarser one",
-                source->text, nodes, elements, LIMIT_MESH_NODES, LIMIT_MESH_ELEMENTS);
+  return REFUSE(
+      error, refine->number > 0 ? refine->place : source->place,
+      "the mesh %s would have about %.3g nodes and %.3g elements, past the limit of %d nodes "
+      "and %d elements; use a coarser one",
+      source->text, nodes, elements, LIMIT_MESH_NODES, LIMIT_MESH_ELEMENTS);
 }
 
 static size_t wanted_degree(const Settings *settings, size_t own_degree) {
@@ -50,10 +53,35 @@ static bool make_box(Arena *arena, const Settings *settings, Mesh *mesh, Error *
   return true;
 }
 
+static bool read_file(Arena *arena, const Settings *settings, Mesh *mesh, Error *error) {
+  const Value *const source = setting(settings, "mesh");
+  const char *const path = path_from(arena, settings->folder, source->text);
+  if (!mesh_file_read(arena, path, source->place, mesh, error)) {
+    return false;
+  }
+  const size_t degree = wanted_degree(settings, mesh->degree);
+  const double levels = setting(settings, "refine")->number;
+
+  /* Fine meshes have a node for every 2 triangles or 6 tetrahedra, or more. */
+  const double dimension = (double)mesh->dimension;
+  const double elements = (double)mesh->element_count * exp2(dimension * levels);
+  const double nodes = elements * pow((double)degree, dimension) / (dimension == 2 ? 2 : 6);
+  if (!check_size(settings, nodes, elements, error)) {
+    return false;
+  }
+  /* Curved edges are followed down to the last level, whatever the degree is to be. */
+  for (size_t left = (size_t)levels; left > 0; left--) {
+    *mesh = mesh_refined(arena, mesh, left > 1 ? mesh->degree : degree);
+  }
+  *mesh = mesh_with_degree(arena, mesh, degree);
+  return check_size(settings, (double)mesh->node_count, elements, error);
+}
+
 bool mesh_from_settings(Arena *arena, const Settings *settings, Mesh *mesh, Error *error) {
   const Value *const source = setting(settings, "mesh");
-  if (source->count == 0) {
-    return REFUSE(error, source->place, "a solid needs a mesh, such as mesh = 14x4");
+  if (!source->text) {
+    return REFUSE(error, source->place, "a solid needs a mesh: a box such as 14x4, or a file");
   }
-  return make_box(arena, settings, mesh, error);
+  return source->count > 0 ? make_box(arena, settings, mesh, error)
+                           : read_file(arena, settings, mesh, error);
 }

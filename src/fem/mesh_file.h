@@ -1,0 +1,9 @@
+/* Mesh files: Gmsh (.msh), MEDIT (.mesh), TetGen and Triangle (.node with .ele) and flat OBJ. */
+#pragma once
+
+#include "base/error.h"
+#include "fem/mesh.h"
+
+/* The ending of the path says which format it is. A file that cannot be opened is refused at
+   `named_at`, and one that cannot be used at its own line. */
+bool mesh_file_read(Arena *arena, const char *path, Place named_at, Mesh *mesh, Error *error);
