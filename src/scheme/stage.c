@@ -254,8 +254,14 @@ static RoundEnd iterate(StageSolver *solver, bool is_fresh) {
   solver->mixing.count = 0;
   const double first_size = precondition(solver, &solver->current);
   double size = first_size;
+  double step = 0;
   for (uint64_t done = 0; solver->iterations < solver->settings.max_iterations; done++) {
     const Proposal proposal = propose(solver);
+    if (done > 0) {
+      /* Either measure alone can be fooled: the residual by stiff modes, the step by stalling. */
+      *rate = fmin(fmax(fmax(*rate, proposal.step / step), FASTEST_RATE), SLOWEST_RATE);
+    }
+    step = proposal.step;
     const double goal = solver->settings.tolerance * force_scale(solver, &proposal);
     const double error = proposal.step * *rate / (1 - *rate);
     const bool has_stalled = done > 0 && *rate > 0.5;
@@ -273,7 +279,7 @@ static RoundEnd iterate(StageSolver *solver, bool is_fresh) {
 
     const bool is_finite = evaluate(solver, &solver->trial);
     const double next_size = is_finite ? precondition(solver, &solver->trial) : INFINITY;
-    *rate = fmax(FASTEST_RATE, fmin(next_size / size, SLOWEST_RATE));
+    *rate = fmin(next_size / size, SLOWEST_RATE);
     /* Close to the solution the objective's changes drown in round-off; the residual's do not. */
     const bool is_better =
         is_finite && (next_size < size || solver->trial.objective < solver->current.objective ||
