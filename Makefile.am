@@ -7,7 +7,8 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wvla -Wfo
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
   $(GSL_CFLAGS) $(HDF5_CFLAGS) $(XXHASH_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(LANGUAGE_FLAGS) -ffp-contract=off
-PRODUCT_LINK = $(noinst_LIBRARIES) $(GSL_LIBS) $(HDF5_LIBS) $(XXHASH_LIBS)
+# The kernels and the rest call each other, so the rest is searched again after them.
+PRODUCT_LINK = $(noinst_LIBRARIES) libsweep.a $(GSL_LIBS) $(HDF5_LIBS) $(XXHASH_LIBS)
 
 bin_PROGRAMS = sweep
 sweep_SOURCES =
@@ -21,7 +22,7 @@ libsweep_a_SOURCES =
 
 # The vector kernels, once for each instruction set: see src/linalg/instructions.h.
 
-WIDE_FILES = src/fem/elasticity_wide.c src/linalg/band_wide.c src/linalg/matrix_wide.c \
+WIDE_FILES = src/fem/elasticity_wide.c src/linalg/band_double_wide.c src/linalg/band_single_wide.c src/linalg/matrix_wide.c \
   src/linalg/vector_wide.c src/scheme/iteration_wide.c
 WIDE_FLAGS = $(LANGUAGE_FLAGS) -ffp-contract=fast $(WARNINGS)
 

@@ -1,16 +1,20 @@
-/* A single-precision Cholesky factor in the pattern's own order. On a narrow band it is computed
-   and applied several times faster than a general sparse factor. */
+/* A Cholesky factor in the pattern's own order, in single or double precision. On a narrow band it
+   is computed and applied several times faster than a general sparse factor. */
 #pragma once
 
+#include "linalg/instructions.h"
 #include "linalg/matrix.h"
 
 #include <stdbool.h>
 
 typedef struct Band Band;
 
-/* The mean number of entries that a column of the factor has. */
-double band_width(const Pattern *pattern);
+/* As in factor.h. */
+typedef struct {
+  Band *(*create)(Arena *arena, const Pattern *pattern);
+  bool (*compute)(Band *band, const Matrix *matrix);
+  void (*solve)(Band *band, const double *b, double *x);
+} BandKernels;
 
-Band *band_create(Arena *arena, const Pattern *pattern);
-bool band_compute(Band *band, const Matrix *matrix);
-void band_solve(Band *band, const double *b, double *x);
+DECLARE_KERNELS(BandKernels, SINGLE_BAND);
+DECLARE_KERNELS(BandKernels, DOUBLE_BAND);

@@ -5,19 +5,31 @@
 
 #include <math.h>
 
-/* A supernodal entry takes as long to apply as four of a band, and even a flat mesh leaves about
-   a hundred to a column. So up to this width the band wins, and CHOLMOD need not be asked. */
+/* A supernodal entry takes as long to apply as four of a single-precision band, and even a flat
+   mesh leaves about a hundred to a column. So up to this width the band wins, and CHOLMOD need not
+   be asked. */
 static const double SUPERNODAL_ENTRY_COST = 4;
 static const double NARROW_BAND = 400;
 
-/* One of the two is NULL. */
+/* Either a band or supernodal. */
 struct Factor {
+  const BandKernels *kernels;
   Band *band;
   Supernodal *supernodal;
 };
 
-static bool band_is_better(const Pattern *pattern) {
-  const double width = band_width(pattern);
+/* The mean number of entries in a column of the band. */
+static double band_width(const Pattern *pattern) {
+  double entries = 0;
+  for (size_t row = 0, end = 0; row < pattern->row_count; row++) {
+    end = pattern_reach(pattern, false, row * pattern->block, end);
+    entries += (double)(end - row * pattern->block);
+  }
+  return entries / (double)pattern->row_count;
+}
+
+static bool band_is_better(const Pattern *pattern, FactorPrecision precision) {
+  const double width = band_width(pattern) * (precision == FACTOR_PRECISE ? 2 : 1);
   if (width <= NARROW_BAND) {
     return true;
   }
@@ -29,8 +41,10 @@ static bool band_is_better(const Pattern *pattern) {
 
 Factor *factor_create(Arena *arena, const Pattern *pattern, FactorPrecision precision) {
   Factor *const factor = NEW(arena, Factor, 1);
-  if (precision == FACTOR_ROUGH && band_is_better(pattern)) {
-    factor->band = band_create(arena, pattern);
+  if (band_is_better(pattern, precision)) {
+    factor->kernels =
+        precision == FACTOR_PRECISE ? CHOOSE_KERNELS(DOUBLE_BAND) : CHOOSE_KERNELS(SINGLE_BAND);
+    factor->band = factor->kernels->create(arena, pattern);
   } else {
     factor->supernodal = supernodal_create(arena, pattern);
   }
@@ -38,13 +52,13 @@ Factor *factor_create(Arena *arena, const Pattern *pattern, FactorPrecision prec
 }
 
 bool factor_compute(Factor *factor, const Matrix *matrix) {
-  return factor->band ? band_compute(factor->band, matrix)
+  return factor->band ? factor->kernels->compute(factor->band, matrix)
                       : supernodal_compute(factor->supernodal, matrix);
 }
 
 void factor_solve(Factor *factor, const double *b, double *x) {
   if (factor->band) {
-    band_solve(factor->band, b, x);
+    factor->kernels->solve(factor->band, b, x);
   } else {
     supernodal_solve(factor->supernodal, b, x);
   }

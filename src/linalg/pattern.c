@@ -99,3 +99,12 @@ size_t pattern_slot(const Pattern *pattern, size_t row, size_t column) {
 size_t pattern_value_count(const Pattern *pattern) {
   return pattern->starts[pattern->row_count] * pattern->block * pattern->block;
 }
+
+size_t pattern_reach(const Pattern *pattern, bool is_reversed, size_t unknown, size_t at_least) {
+  const size_t row = unknown / pattern->block;
+  const size_t last = pattern->row_count - 1;
+  const size_t furthest = is_reversed ? last - pattern->columns[pattern->starts[last - row]]
+                                      : pattern->columns[pattern->starts[row + 1] - 1];
+  const size_t reach = (furthest + 1) * pattern->block;
+  return reach > at_least ? reach : at_least;
+}

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -27,3 +28,7 @@ size_t pattern_slot(const Pattern *pattern, size_t row, size_t column);
 
 /* How many numbers a matrix of full blocks holds. */
 size_t pattern_value_count(const Pattern *pattern);
+
+/* One past the last unknown that `unknown` is joined to, or `at_least` if that is more. If
+   `is_reversed`, unknowns are counted from the end. */
+size_t pattern_reach(const Pattern *pattern, bool is_reversed, size_t unknown, size_t at_least);

@@ -30,9 +30,7 @@ enum { LANES = 2 };
 
 /* Aligned like their elements and free to alias them, so that any array can be seen as wide. */
 typedef double Wide __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
-typedef float WideFloat __attribute__((vector_size(8 * LANES), aligned(4), may_alias));
 typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
-typedef int32_t WideFloatBits __attribute__((vector_size(8 * LANES)));
 
 /* Picks lanes of two vectors laid end to end. */
 #ifdef __clang__

@@ -10,8 +10,8 @@
 static const double ITERATION_COST = 0.8;
 static const double HESSIAN_COST = 8;
 
-/* Single precision cannot be taken on trust past this condition number. */
-static const double DOUBTFUL_CONDITION = 1e6;
+/* Past this condition number, round-off in a single-precision factor spoils the softest modes. */
+static const double SINGLE_PRECISION_LIMIT = 3e6;
 
 struct Preconditioner {
   const Model *model;
@@ -20,9 +20,8 @@ struct Preconditioner {
   Matrix stiffness, matrix;
   FactorCost factor_cost;
   PreconditionerKind kind;
-  bool needs_precision;
-  Factor *factors[2]; /* by FactorPrecision */
-  double *masses, *reciprocals, *test_force, *scratch;
+  Factor *factor, *factors[2]; /* the one in use, and each by its FactorPrecision */
+  double *masses, *reciprocals, *scratch;
 };
 
 static void release(void *object) {
@@ -38,7 +37,6 @@ Preconditioner *preconditioner_create(Arena *arena, const Model *model, Work *wo
                            .factor_cost = factor_cost(model->pattern),
                            .masses = NEW(arena, double, model->size),
                            .reciprocals = NEW(arena, double, model->size),
-                           .test_force = NEW(arena, double, model->size),
                            .scratch = NEW(arena, double, model->scratch_size)};
   matrix_diagonal(&model->mass, self->masses);
   arena_defer(arena, release, self);
@@ -69,12 +67,9 @@ static Conditions estimate_conditions(Preconditioner *self) {
       }
     }
     const double diagonal = self->reciprocals[i];
-    if (!(diagonal > 0)) {
-      return (Conditions){plain, INFINITY};
-    }
     const double least = fmax(2 * diagonal - sum, mass_share * self->masses[i]);
     plain = fmax(plain, sum / least);
-    lowest = fmin(lowest, least / diagonal);
+    lowest = diagonal > 0 ? fmin(lowest, least / diagonal) : 0;
     highest = fmax(highest, sum / diagonal);
   }
   return (Conditions){plain, highest / lowest};
@@ -94,38 +89,13 @@ static bool diagonal_is_cheaper(const Preconditioner *self, double condition) {
          log(FACTOR_GAIN) / iteration_cost(self, PRECONDITIONER_ROUGH);
 }
 
-static Factor *current_factor(const Preconditioner *self) {
-  return self->factors[self->kind == PRECONDITIONER_PRECISE ? FACTOR_PRECISE : FACTOR_ROUGH];
-}
-
-static bool try_factor(Preconditioner *self, FactorPrecision precision) {
+static bool factor(Preconditioner *self, FactorPrecision precision) {
   if (!self->factors[precision]) {
     self->factors[precision] = factor_create(&self->factor_arena, self->matrix.pattern, precision);
   }
-  self->kind = precision == FACTOR_PRECISE ? PRECONDITIONER_PRECISE : PRECONDITIONER_ROUGH;
+  self->factor = self->factors[precision];
   self->work->factorizations++;
-  return factor_compute(self->factors[precision], &self->matrix);
-}
-
-/* Round-off spoils the softest modes first, so try a uniform acceleration, which excites them:
-   z = P^-1 f should satisfy z' A z = z' f. */
-static bool factor_is_accurate(Preconditioner *self) {
-  factor_solve(current_factor(self), self->masses, self->test_force);
-  const double ratio = matrix_quadratic_form(&self->matrix, self->test_force) /
-                       vector_dot(self->matrix.size, self->test_force, self->masses);
-  return fabs(ratio - 1) < 0.25;
-}
-
-static bool factor(Preconditioner *self, bool is_doubtful) {
-  if (!self->needs_precision) {
-    const bool is_definite = try_factor(self, FACTOR_ROUGH);
-    if (!is_doubtful || (is_definite && factor_is_accurate(self))) {
-      return is_definite;
-    }
-  }
-  const bool is_definite = try_factor(self, FACTOR_PRECISE);
-  self->needs_precision |= is_definite;
-  return is_definite;
+  return factor_compute(self->factor, &self->matrix);
 }
 
 bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kind, double time,
@@ -155,9 +125,11 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
     }
     return true;
   }
-  self->needs_precision |= kind == PRECONDITIONER_PRECISE;
+  const bool is_precise =
+      kind == PRECONDITIONER_PRECISE || conditions.plain > SINGLE_PRECISION_LIMIT;
+  self->kind = is_precise ? PRECONDITIONER_PRECISE : PRECONDITIONER_ROUGH;
   double shift = 1;
-  while (!factor(self, conditions.plain > DOUBTFUL_CONDITION * shift) && isfinite(shift)) {
+  while (!factor(self, is_precise ? FACTOR_PRECISE : FACTOR_ROUGH) && isfinite(shift)) {
     matrix_add(&self->matrix, 3 * shift, &model->mass);
     shift *= 4;
   }
@@ -169,7 +141,7 @@ void preconditioner_apply(Preconditioner *preconditioner, const double *force,
   if (preconditioner->kind == PRECONDITIONER_DIAGONAL) {
     vector_multiply(preconditioner->matrix.size, preconditioner->reciprocals, force, acceleration);
   } else {
-    factor_solve(current_factor(preconditioner), force, acceleration);
+    factor_solve(preconditioner->factor, force, acceleration);
   }
 }
 

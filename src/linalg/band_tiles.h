@@ -1,0 +1,171 @@
+/* Cholesky's method on square tiles as wide as a vector register. The including file defines the
+   type Real, the integer RealBits of its size, and its EACH_REAL_LANE. */
+#pragma once
+
+#include "linalg/wide.h"
+
+#include <stdbool.h>
+#include <tgmath.h>
+
+enum { TILE = sizeof(Wide) / sizeof(Real) };
+
+typedef RealBits WideRealBits __attribute__((vector_size(sizeof(Wide))));
+typedef Real WideReal __attribute__((vector_size(sizeof(Wide)), aligned(sizeof(Real)), may_alias));
+
+typedef struct {
+  WideReal column[TILE];
+} Tile;
+
+/* The lower triangle by columns of tiles: column J has the tiles of rows J up to ends[J], from
+   tile starts[J] on. `ends` never falls, which leaves room for all fill. Once factored, a diagonal
+   tile holds the inverse of its factor. */
+typedef struct {
+  size_t column_count;
+  size_t *starts, *ends;
+  Tile *tiles;
+} TileBand;
+
+INLINE Tile *tile_at(const TileBand *band, size_t row, size_t column) {
+  return band->tiles + band->starts[column] + (row - column);
+}
+
+/* A_IJ -= sum over K of L_IK L_JK' */
+static void update_column(const TileBand *band, size_t column, size_t source, size_t sources_end) {
+  for (size_t row = column; row < band->ends[column]; row++) {
+    while (source < sources_end && band->ends[source] <= row) {
+      source++;
+    }
+    WideReal *const target = tile_at(band, row, column)->column;
+    WideReal sum[TILE];
+    UNROLLED (size_t j = 0; j < TILE; j++) {
+      sum[j] = target[j];
+    }
+    for (size_t from = source; from < sources_end; from++) {
+      const WideReal *const left = tile_at(band, row, from)->column;
+      const Real *const right = (const Real *)tile_at(band, column, from);
+      _Pragma("GCC unroll 2") for (size_t k = 0; k < TILE; k++) {
+        UNROLLED (size_t j = 0; j < TILE; j++) {
+          sum[j] -= left[k] * right[k * TILE + j];
+        }
+      }
+    }
+    UNROLLED (size_t j = 0; j < TILE; j++) {
+      target[j] = sum[j];
+    }
+  }
+}
+
+#define LANE_NUMBER(lane) (lane)
+
+/* Replaces a symmetric tile, of which the lower triangle counts, by the inverse of its factor. */
+static bool invert_factor(Tile *tile) {
+  Real reciprocals[TILE];
+  Real lower[TILE][TILE];
+  WideReal work[TILE];
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    work[j] = tile->column[j];
+  }
+  bool is_definite = true;
+  UNROLLED (size_t k = 0; k < TILE; k++) {
+    is_definite &= work[k][k] > 0;
+    reciprocals[k] = 1 / sqrt(work[k][k]);
+    const WideReal column = work[k] * reciprocals[k];
+    *(WideReal *)lower[k] = column;
+    UNROLLED (size_t j = k + 1; j < TILE; j++) {
+      work[j] -= column * column[j];
+    }
+  }
+  /* X L = 1, solved for the columns of X from the last to the first. */
+  const WideRealBits lanes = {EACH_REAL_LANE(LANE_NUMBER)};
+  UNROLLED (int j = TILE - 1; j >= 0; j--) {
+    WideReal column = __builtin_convertvector(-(lanes == j), WideReal);
+    UNROLLED (int k = TILE - 1; k > j; k--) {
+      column -= work[k] * lower[j][k];
+    }
+    tile->column[j] = work[j] = column * reciprocals[j];
+  }
+  return is_definite;
+}
+
+/* tile = tile inverse' */
+static void divide_by_factor(Tile *tile, const Tile *inverse) {
+  const Real *const entries = (const Real *)inverse;
+  WideReal product[TILE] = {0};
+  UNROLLED (size_t k = 0; k < TILE; k++) {
+    UNROLLED (size_t j = k; j < TILE; j++) {
+      product[j] += tile->column[k] * entries[k * TILE + j];
+    }
+  }
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    tile->column[j] = product[j];
+  }
+}
+
+/* Factors a column that all those before it have updated. */
+static bool factor_column(const TileBand *band, size_t column) {
+  Tile *const diagonal = tile_at(band, column, column);
+  const bool is_definite = invert_factor(diagonal);
+  for (size_t row = column + 1; row < band->ends[column]; row++) {
+    divide_by_factor(tile_at(band, row, column), diagonal);
+  }
+  return is_definite;
+}
+
+INLINE WideReal tile_times(const Tile *tile, const Real *x) {
+  const WideReal nothing = -(WideReal){0};
+  WideReal sum[4] = {nothing, nothing, nothing, nothing};
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    sum[j % 4] += tile->column[j] * x[j];
+  }
+  return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+}
+
+/* x = L^-1 x, over the columns [begin, end). */
+static void solve_forward(const TileBand *band, size_t begin, size_t end, Real *x) {
+  WideReal *const wide = (WideReal *)x;
+  for (size_t column = begin; column < end; column++) {
+    const Tile *const tiles = tile_at(band, column, column);
+    const size_t count = band->ends[column] - column;
+    Real solved[TILE];
+    wide[column] = *(WideReal *)solved = tile_times(tiles, x + column * TILE);
+    for (size_t below = 1; below < count; below++) {
+      wide[column + below] -= tile_times(tiles + below, solved);
+    }
+  }
+}
+
+#define EVEN_LANE(lane) (2 * (lane))
+#define ODD_LANE(lane) (2 * (lane) + 1)
+
+/* Lane j of the result is the sum of the lanes of columns[j], which are spent. */
+INLINE WideReal sum_each(WideReal *columns) {
+  UNROLLED (size_t count = TILE / 2; count > 0; count /= 2) {
+    UNROLLED (size_t j = 0; j < count; j++) {
+      const WideReal first = columns[2 * j];
+      const WideReal second = columns[2 * j + 1];
+      columns[j] = SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(EVEN_LANE)) +
+                   SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(ODD_LANE));
+    }
+  }
+  return columns[0];
+}
+
+/* x = L'^-1 x, likewise. */
+static void solve_backward(const TileBand *band, size_t begin, size_t end, Real *x) {
+  WideReal *const wide = (WideReal *)x;
+  for (size_t column = end; column-- > begin;) {
+    const Tile *const tiles = tile_at(band, column, column);
+    WideReal products[TILE] = {0};
+    /* The row solved last comes last, so that the others need not wait for it. */
+    for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
+      UNROLLED (size_t j = 0; j < TILE; j++) {
+        products[j] += tiles[below].column[j] * wide[column + below];
+      }
+    }
+    const WideReal rest = wide[column] - sum_each(products);
+    UNROLLED (size_t j = 0; j < TILE; j++) {
+      products[j] = tiles->column[j] * rest;
+    }
+    wide[column] = sum_each(products);
+  }
+}

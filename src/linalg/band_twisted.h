@@ -1,0 +1,243 @@
+/* The functions of band.h, for the including file's type Real. The band is eliminated from both
+   ends towards its middle (a twisted factorisation), which adds no fill and gives two threads half
+   each.
+
+     unknowns:  0 ........... middle ........... size
+     top arm:   |------------------------>|
+     bottom arm:             |<---------------------|
+
+   Each arm eliminates its own unknowns. The top arm then takes in what the bottom one leaves for
+   the middle, and eliminates that too. */
+#pragma once
+
+#include "base/team.h"
+#include "linalg/band.h"
+#include "linalg/band_tiles.h"
+#include "linalg/vector.h"
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+enum { TOP, BOTTOM, SMALLEST_TWISTED = 2048 };
+
+typedef struct {
+  TileBand tiles;
+  size_t size;     /* of its own unknowns and the middle's */
+  size_t own_size; /* a whole number of tiles, unless there is no middle */
+  size_t own_columns;
+  size_t filled_size; /* of the part that takes the matrix and b: the middle's go to the top */
+  Real *x;
+  bool is_definite;
+} Arm;
+
+struct Band {
+  size_t size, arm_count;
+  Arm arms[2];
+  double *scales; /* make the diagonal 1, so that no units overflow single precision */
+
+  /* The arguments of the call under way, for the arms' jobs. */
+  const Matrix *matrix;
+  const double *b;
+  double *x, magnitude;
+};
+
+/* Far from the diagonal a factor decays into subnormal numbers, which x86 takes a hundred times
+   longer over. Sets the flags that flush them, and gives those to restore. */
+INLINE unsigned swap_flush_flags(unsigned flags) {
+#ifdef __SSE__
+  const unsigned former = _mm_getcsr();
+  _mm_setcsr((former & ~0x8040U) | (flags & 0x8040U));
+  return former;
+#else
+  return flags;
+#endif
+}
+
+/* An unknown's place in an arm, and the reverse. */
+INLINE size_t place_in_arm(size_t size, size_t side, size_t index) {
+  return side == TOP ? index : size - 1 - index;
+}
+
+static Arm create_arm(Arena *arena, const Pattern *pattern, size_t side, size_t own_size,
+                      size_t size) {
+  const size_t count = (size + TILE - 1) / TILE;
+  TileBand tiles = {count, NEW(arena, size_t, count + 1), NEW(arena, size_t, count), NULL};
+  for (size_t place = 0, end = 0; place < size; place++) {
+    end = place < own_size ? pattern_reach(pattern, side == BOTTOM, place, end) : size;
+    const size_t column = place / TILE;
+    tiles.ends[column] = end < size ? (end + TILE - 1) / TILE : count;
+    tiles.starts[column + 1] = tiles.starts[column] + tiles.ends[column] - column;
+  }
+  tiles.tiles = NEW(arena, Tile, tiles.starts[count]);
+  return (Arm){.tiles = tiles,
+               .size = size,
+               .own_size = own_size,
+               .own_columns = (own_size + TILE - 1) / TILE,
+               .filled_size = side == TOP ? size : own_size,
+               .x = NEW(arena, Real, (count * TILE))};
+}
+
+static Band *create(Arena *arena, const Pattern *pattern) {
+  Band *const band = NEW(arena, Band, 1);
+  const size_t size = pattern->row_count * pattern->block;
+  *band = (Band){.size = size, .arm_count = 1, .scales = NEW(arena, double, size)};
+  size_t top_size = 0;
+  size_t middle_end = 0;
+  while (top_size < size && (top_size + middle_end < size || top_size % TILE != 0)) {
+    middle_end = pattern_reach(pattern, false, top_size++, middle_end);
+  }
+  const size_t bottom_size = (size - middle_end) / TILE * TILE;
+  if (size < SMALLEST_TWISTED || bottom_size < size / 4) {
+    band->arms[TOP] = create_arm(arena, pattern, TOP, size, size);
+    return band;
+  }
+  band->arm_count = 2;
+  band->arms[TOP] = create_arm(arena, pattern, TOP, top_size, size - bottom_size);
+  band->arms[BOTTOM] = create_arm(arena, pattern, BOTTOM, bottom_size, size - top_size);
+  return band;
+}
+
+INLINE Real *entry_at(const Arm *arm, size_t row, size_t column) {
+  return (Real *)&tile_at(&arm->tiles, row / TILE, column / TILE)->column[column % TILE] +
+         row % TILE;
+}
+
+/* Copies the column's entries from the diagonal down, which in the matrix are part of a row. */
+INLINE void copy_column(const Band *band, size_t side, size_t block, size_t column) {
+  const Arm *const arm = &band->arms[side];
+  const Pattern *const pattern = band->matrix->pattern;
+  const size_t i = place_in_arm(band->size, side, column);
+  const size_t begin = side == TOP ? pattern->diagonals[i / block] : pattern->starts[i / block];
+  const size_t end =
+      side == TOP ? pattern->starts[i / block + 1] : pattern->diagonals[i / block] + 1;
+  const double *const values = band->matrix->values + i % block * block;
+  const double scale = band->scales[i];
+  for (size_t slot = begin; slot < end; slot++) {
+    UNROLLED (size_t k = 0; k < block; k++) {
+      const size_t j = pattern->columns[slot] * block + k;
+      const size_t row = place_in_arm(band->size, side, j);
+      if (row >= column && row < arm->size) {
+        *entry_at(arm, row, column) =
+            (Real)(values[slot * block * block + k] * scale * band->scales[j]);
+      }
+    }
+  }
+}
+
+static void fill_tiles(const Band *band, size_t side, size_t tile_column) {
+  const Arm *const arm = &band->arms[side];
+  const size_t block = band->matrix->pattern->block;
+  memset(tile_at(&arm->tiles, tile_column, tile_column), 0,
+         (arm->tiles.ends[tile_column] - tile_column) * sizeof(Tile));
+  for (size_t column = tile_column * TILE; column < (tile_column + 1) * TILE; column++) {
+    if (column >= arm->filled_size) {
+      *entry_at(arm, column, column) = column >= arm->size;
+    } else if (block == 1) {
+      copy_column(band, side, 1, column);
+    } else if (block == 2) {
+      copy_column(band, side, 2, column);
+    } else {
+      copy_column(band, side, 3, column);
+    }
+  }
+}
+
+static void factor_arm(void *context, size_t side) {
+  Band *const band = context;
+  Arm *const arm = &band->arms[side];
+  const unsigned flags = swap_flush_flags(~0U);
+  bool is_definite = true;
+  for (size_t column = 0, source = 0; column < arm->tiles.column_count && is_definite; column++) {
+    while (arm->tiles.ends[source] <= column) {
+      source++;
+    }
+    fill_tiles(band, side, column);
+    const bool is_own = column < arm->own_columns;
+    update_column(&arm->tiles, column, source, is_own ? column : arm->own_columns);
+    is_definite = !is_own || factor_column(&arm->tiles, column);
+  }
+  arm->is_definite = is_definite;
+  swap_flush_flags(flags);
+}
+
+static bool factor_middle(const Band *band) {
+  const Arm *const top = &band->arms[TOP];
+  for (size_t column = top->own_size; column < top->size; column++) {
+    for (size_t row = column; row < top->size; row++) {
+      *entry_at(top, row, column) +=
+          *entry_at(&band->arms[BOTTOM], place_in_arm(band->size, BOTTOM, column),
+                    place_in_arm(band->size, BOTTOM, row));
+    }
+  }
+  bool is_definite = true;
+  for (size_t column = top->own_columns; column < top->tiles.column_count; column++) {
+    update_column(&top->tiles, column, top->own_columns, column);
+    is_definite &= factor_column(&top->tiles, column);
+  }
+  return is_definite;
+}
+
+static bool compute(Band *band, const Matrix *matrix) {
+  double *const scales = band->scales;
+  matrix_diagonal(matrix, scales);
+  for (size_t i = 0; i < matrix->size; i++) {
+    scales[i] = 1 / sqrt(scales[i]);
+  }
+  band->matrix = matrix;
+  team_share(band->arm_count, factor_arm, band);
+  return band->arms[TOP].is_definite &&
+         (band->arm_count == 1 || (band->arms[BOTTOM].is_definite && factor_middle(band)));
+}
+
+static void forward_arm(void *context, size_t side) {
+  const Band band = *(const Band *)context;
+  const Arm *const arm = &band.arms[side];
+  const unsigned flags = swap_flush_flags(~0U);
+  const double scale = 1 / band.magnitude;
+  for (size_t place = 0; place < arm->filled_size; place++) {
+    const size_t i = place_in_arm(band.size, side, place);
+    arm->x[place] = (Real)(scale * band.scales[i] * band.b[i]);
+  }
+  memset(arm->x + arm->filled_size, 0,
+         (arm->tiles.column_count * TILE - arm->filled_size) * sizeof(Real));
+  solve_forward(&arm->tiles, 0, arm->own_columns, arm->x);
+  swap_flush_flags(flags);
+}
+
+static void backward_arm(void *context, size_t side) {
+  const Band band = *(const Band *)context;
+  const Arm *const arm = &band.arms[side];
+  const unsigned flags = swap_flush_flags(~0U);
+  solve_backward(&arm->tiles, 0, arm->own_columns, arm->x);
+  for (size_t place = 0; place < arm->filled_size; place++) {
+    const size_t i = place_in_arm(band.size, side, place);
+    band.x[i] = band.magnitude * band.scales[i] * arm->x[place];
+  }
+  swap_flush_flags(flags);
+}
+
+static void solve_middle(const Band *band) {
+  const Arm *const top = &band->arms[TOP];
+  Real *const bottom_x = band->arms[BOTTOM].x;
+  for (size_t i = top->own_size; i < top->size; i++) {
+    top->x[i] += bottom_x[place_in_arm(band->size, BOTTOM, i)];
+  }
+  solve_forward(&top->tiles, top->own_columns, top->tiles.column_count, top->x);
+  solve_backward(&top->tiles, top->own_columns, top->tiles.column_count, top->x);
+  for (size_t i = top->own_size; i < top->size; i++) {
+    bottom_x[place_in_arm(band->size, BOTTOM, i)] = top->x[i];
+  }
+}
+
+static void solve(Band *band, const double *b, double *x) {
+  const double magnitude = sqrt(vector_dot(band->size, b, b)) * band->scales[0];
+  band->magnitude = magnitude > 0 ? magnitude : 1;
+  band->b = b;
+  band->x = x;
+  team_share(band->arm_count, forward_arm, band);
+  if (band->arm_count == 2) {
+    solve_middle(band);
+  }
+  team_share(band->arm_count, backward_arm, band);
+}
