@@ -21,9 +21,6 @@
 static const double FASTEST_RATE = 1e-4;
 static const double SLOWEST_RATE = 0.9;
 
-/* A rate that is not measured again is trusted a little less at each stage. */
-static const double RATE_AGEING = 1.2;
-
 enum { MOST_HALVINGS = 40 };
 
 typedef struct {
@@ -246,72 +243,93 @@ static bool search_line(StageSolver *solver) {
   return false;
 }
 
-typedef enum { ROUND_SOLVED, ROUND_SLOW, ROUND_STUCK } RoundEnd;
+typedef enum { ROUND_SOLVED, ROUND_SLOW, ROUND_STUCK, ROUND_OVERFLOWED } RoundEnd;
 
-/* Iterates with the preconditioner as it is, for as long as that beats rebuilding it. */
-static RoundEnd iterate(StageSolver *solver, bool is_fresh) {
-  double *const rate = &solver->series[solver->stage->series].rate;
+/* How a round of iterations with one preconditioner is going. */
+typedef struct {
+  uint64_t done;
+  double first_size, size, former_size; /* of residuals, in the preconditioner's norm */
+  double step, contraction;             /* of the last iteration */
+} Round;
+
+/* Either measure alone can be fooled: the residual's by stiff modes, the step's by stalling. And
+   good iterations often alternate with poor ones, so the worse of the last two counts. */
+static double measure_rate(Round *round, double step) {
+  const double former = round->contraction;
+  round->contraction = fmax(round->size / round->former_size, step / round->step);
+  return fmin(fmax(fmax(round->contraction, former), FASTEST_RATE), SLOWEST_RATE);
+}
+
+static bool rebuilding_is_quicker(const StageSolver *solver, const Round *round, double excess) {
+  const double patience = solver->renewal.build_cost + 4;
+  return round->done >= 2 &&
+         !(log(excess) * (double)round->done < log(round->first_size / round->size) * patience);
+}
+
+static RoundEnd iterate(StageSolver *solver, bool is_fresh, double *rate) {
   solver->mixing.count = 0;
-  const double first_size = precondition(solver, &solver->current);
-  double size = first_size;
-  double step = 0;
-  for (uint64_t done = 0; solver->iterations < solver->settings.max_iterations; done++) {
+  Round round = {0};
+  round.first_size = round.size = precondition(solver, &solver->current);
+  for (; solver->iterations < solver->settings.max_iterations; round.done++) {
     const Proposal proposal = propose(solver);
-    if (done > 0) {
-      /* Either measure alone can be fooled: the residual by stiff modes, the step by stalling. */
-      *rate = fmin(fmax(fmax(*rate, proposal.step / step), FASTEST_RATE), SLOWEST_RATE);
+    if (!isfinite(round.size + proposal.step + proposal.acceleration + proposal.position)) {
+      return ROUND_OVERFLOWED;
     }
-    step = proposal.step;
+    *rate = round.done > 0 ? measure_rate(&round, proposal.step) : *rate;
+    round.step = proposal.step;
     const double goal = solver->settings.tolerance * force_scale(solver, &proposal);
     const double error = proposal.step * *rate / (1 - *rate);
-    const bool has_stalled = done > 0 && *rate > 0.5;
-    if (error <= goal || (has_stalled && is_round_off(solver, &proposal))) {
+    const bool is_noise = is_round_off(solver, &proposal);
+    if (error <= goal || (is_noise && round.contraction > 0.5)) {
       finish(solver, &proposal, error <= goal ? error : 0);
-      renewal_count_solve(&solver->renewal, (double)done + 1);
+      renewal_count_solve(&solver->renewal, (double)round.done + 1);
       return ROUND_SOLVED;
     }
-    if (done >= 2 && !is_round_off(solver, &proposal)) {
-      const double gain = log(first_size / size) / (double)done;
-      if (!(log(error / goal) < gain * (solver->renewal.build_cost + 4))) {
-        return ROUND_SLOW;
-      }
+    if (!is_noise && rebuilding_is_quicker(solver, &round, error / goal)) {
+      return ROUND_SLOW;
     }
 
     const bool is_finite = evaluate(solver, &solver->trial);
-    const double next_size = is_finite ? precondition(solver, &solver->trial) : INFINITY;
-    *rate = fmin(next_size / size, SLOWEST_RATE);
+    round.former_size = round.size;
+    round.size = is_finite ? precondition(solver, &solver->trial) : INFINITY;
     /* Close to the solution the objective's changes drown in round-off; the residual's do not. */
-    const bool is_better =
-        is_finite && (next_size < size || solver->trial.objective < solver->current.objective ||
-                      is_round_off(solver, &proposal));
-    if (!is_better) {
-      return !is_fresh || done > 0 || search_line(solver) ? ROUND_SLOW : ROUND_STUCK;
+    if (!is_finite || !(is_noise || round.size < round.former_size ||
+                        solver->trial.objective < solver->current.objective)) {
+      return !is_fresh || round.done > 0 || search_line(solver) ? ROUND_SLOW : ROUND_STUCK;
     }
     accept_trial(solver);
-    size = next_size;
   }
   return ROUND_STUCK;
 }
 
-static bool minimise(StageSolver *solver) {
+/* A preconditioner drifts in proportion to its age, and a rate that is not measured again is
+   trusted a little less at each stage. */
+static double aged_rate(const StageSolver *solver, double rate) {
+  return rate * (1.1 + 1 / solver->renewal.solve_count);
+}
+
+static RoundEnd minimise(StageSolver *solver) {
   const double weight = solver->stage->position_weight;
   double *const rate = &solver->series[solver->stage->series].rate;
-  const double mismatch = fabs(weight - solver->built_weight) / (weight + solver->built_weight);
-  *rate = fmin(SLOWEST_RATE, fmax(*rate * RATE_AGEING, mismatch));
-  bool is_fresh =
-      !(weight == solver->built_weight || mismatch <= 1. / 3) || renewal_is_due(&solver->renewal);
-  for (;; is_fresh = true) {
+  const double mismatch = weight == solver->built_weight ? 0
+                                                         : fabs(weight - solver->built_weight) /
+                                                               (weight + solver->built_weight);
+  *rate = fmin(SLOWEST_RATE, fmax(aged_rate(solver, *rate), mismatch));
+  for (bool is_fresh = !(mismatch <= 1. / 3) || renewal_is_due(&solver->renewal);;
+       is_fresh = true) {
     if (is_fresh && !rebuild(solver)) {
-      return false;
+      return ROUND_STUCK;
     }
-    const RoundEnd end = iterate(solver, is_fresh);
-    if (end == ROUND_SOLVED) {
-      return true;
+    const RoundEnd end = iterate(solver, is_fresh, rate);
+    /* How well a preconditioner does where it was built says nothing of the next stage. */
+    *rate = is_fresh ? SLOWEST_RATE : *rate;
+    if (end == ROUND_SOLVED || end == ROUND_OVERFLOWED) {
+      return end;
     }
     const bool is_diagonal = preconditioner_kind(solver->preconditioner) == PRECONDITIONER_DIAGONAL;
-    if (end == ROUND_STUCK &&
-        (!is_diagonal || solver->iterations >= solver->settings.max_iterations)) {
-      return false;
+    if (solver->iterations >= solver->settings.max_iterations ||
+        (end == ROUND_STUCK && !is_diagonal)) {
+      return ROUND_STUCK;
     }
     if (is_fresh && is_diagonal) {
       solver->kind = PRECONDITIONER_ROUGH;
@@ -323,13 +341,14 @@ bool stage_solve(StageSolver *solver, const Stage *stage, double *acceleration) 
   const size_t size = solver->model->size;
   solver->stage = stage;
   solver->iterations = 0;
-  if (!start(solver)) {
+  const RoundEnd end = start(solver) ? minimise(solver) : ROUND_OVERFLOWED;
+  if (end == ROUND_OVERFLOWED) {
     for (size_t i = 0; i < size; i++) {
       acceleration[i] = solver->potential = NAN;
     }
     return true;
   }
-  if (!minimise(solver)) {
+  if (end != ROUND_SOLVED) {
     return false;
   }
   memcpy(acceleration, solver->current.acceleration, size * sizeof *acceleration);
