@@ -9,3 +9,6 @@ libsweep_a_SOURCES += src/base/printed.c src/base/printed.h src/model/command.c 
 libsweep_a_SOURCES += src/fem/mesh_file.c src/fem/mesh_file.h src/fem/files/clean.c \
   src/fem/files/gmsh.c src/fem/files/listing.c src/fem/files/listing.h src/fem/files/medit.c \
   src/fem/files/obj.c src/fem/files/scanner.c src/fem/files/scanner.h src/fem/files/tetgen.c
+libsweep_a_SOURCES += src/analysis/grid_index.c src/analysis/grid_index.h \
+  src/analysis/mesh_convergence.c src/analysis/mesh_convergence.h src/report/xdmf.c \
+  src/report/xdmf.h

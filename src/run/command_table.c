@@ -63,11 +63,11 @@ CommandTable *command_table_create(Arena *scratch, const Run *run) {
   return table;
 }
 
-/* Stretch i ends at step floor(i steps / intervals). The last one is left to the last row. */
+/* Stretch i ends at step round(i steps / intervals). The last one is left to the last row. */
 static bool picks(Picker *picker, const Clock *clock, double time) {
   const double steps = (double)command_steps(clock), intervals = (double)picker->intervals;
   const double step = floor(time / clock->end_time * steps + TIME_SLACK);
-  const double ended = fmax(0, ceil((step + 1) * intervals / steps));
+  const double ended = fmax(0, ceil((step + 0.5) * intervals / steps));
   if (ended <= (double)picker->next || step >= steps || picker->next >= picker->intervals) {
     return false;
   }

@@ -1,0 +1,15 @@
+/* Celik, Ghia, Roache, Freitas, Coleman and Raad, "Procedure for estimation and reporting of
+   uncertainty due to discretization in CFD applications", J. Fluids Eng. 130 (2008). */
+#pragma once
+
+typedef enum { GRID_MONOTONE, GRID_OSCILLATING, GRID_DIVERGING, GRID_SETTLED } GridConvergence;
+
+/* NaN marks what does not apply. */
+typedef struct {
+  GridConvergence convergence;
+  double order, extrapolated;
+  double error; /* of the finest value, with the safety factor; the GCI is error / |value| */
+} GridIndex;
+
+/* From three meshes, coarse to fine. Values closer than `noise` count as equal. */
+GridIndex grid_index(const double spacings[3], const double values[3], double noise);
