@@ -7,7 +7,7 @@
 
 typedef struct {
   const char *name;
-  double value;
+  double value; /* NaN where a sweep leaves it without one value: it cannot be used there */
 } Constant;
 
 /* The names that an expression may use. */
@@ -27,3 +27,13 @@ bool expression_parse(Arena *arena, const char *text, const Scope *scope, Place 
 double expression_evaluate(const Expression *expression, const double *variables);
 
 bool expression_uses(const Expression *expression, size_t variable);
+
+/* Reads an expression of constants alone, whose value must be finite. */
+bool expression_number(const char *text, const Scope *constants, Place place, double *number,
+                       Error *error);
+
+/* The first name in any text, or NULL. The next one is searched from its end. */
+const char *expression_next_name(const char *text, size_t *length);
+
+/* Refuses a name that a user cannot give to a constant or a variable. */
+bool expression_check_name(const char *name, Place place, Error *error);

@@ -25,6 +25,22 @@ typedef struct {
 /* `path` only names the text in messages. */
 bool ini_parse(Arena *arena, const char *path, Bytes text, Ini *ini, Error *error);
 
+/* Refuses a line that is not plain UTF-8 text. */
+bool ini_check_text(const char *line, Place place, Error *error);
+
+/* The entry that `key = value` makes, where `value` has no comment. */
+Entry ini_entry(Arena *arena, const char *key, const char *value, Place place);
+
+/* The empty section that `[heading]` starts. */
+Section ini_section(Arena *arena, const char *heading, Place place);
+
+/* The first section of that kind, or an empty one at `otherwise`. */
+Section ini_find(const Ini *ini, const char *kind, Place otherwise);
+
+/* The first entry whose key spells `name`, or NULL. */
+const Entry *ini_find_entry(const Section *section, const char *name);
+
 /* Applies SECTION.KEY=VALUE, where a named section is `figure.NAME` or `figure NAME`. It replaces
-   the entry or adds it, with its section if need be. `arena` is the one that parsed the text. */
+   the entry or adds it, with its section if need be; an empty VALUE removes it. `arena` is the one
+   that parsed the text. */
 bool ini_override(Arena *arena, Ini *ini, const char *assignment, Error *error);

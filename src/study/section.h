@@ -9,10 +9,25 @@
 typedef struct {
   Scope constants;
   const char *folder;
-  double end_time;  /* to round a selected `dt` as runs round theirs; 0 if it varies */
-  TextList schemes; /* the names that a selection may use */
-  TextList swept;   /* the keys that have columns of their own */
+  double end_time;              /* to round a selected `dt` as runs round theirs; 0 if it varies */
+  TextList schemes;             /* the names that a selection may use */
+  TextList swept;               /* the keys that have columns of their own */
+  LIST(const Key *) swept_keys; /* their declarations; one without takes numbers */
 } Context;
+
+/* Finds `typed` among the names, or refuses it as an unknown `what` and offers the nearest. */
+bool name_find(const char *what, const char *typed, const TextList *names, Place place,
+               size_t *position, Error *error);
+
+typedef LIST(Value) ValueList;
+
+/* Reads each item of the entry as one value of the key, as a sweep does. */
+bool value_read_each(Arena *arena, const Key *key, const Entry *entry, const Context *context,
+                     ValueList *values, Error *error);
+
+/* The value of a key that its section leaves out. */
+bool value_read_fallback(Arena *arena, const Key *key, const Section *section,
+                         const Context *context, Value *value, Error *error);
 
 /* Checks one entry against its key. */
 bool value_read(Arena *arena, const Key *key, const Entry *entry, const Context *context,
@@ -24,7 +39,14 @@ bool value_read(Arena *arena, const Key *key, const Entry *entry, const Context 
 bool section_read(Arena *arena, const Section *section, const Key *keys, const Context *context,
                   Settings *settings, Selection *selection, Error *error);
 
-/* The two halves of that, for a section whose other keys are not fixed. */
+/* The first step of that: the entry of each key, or NULL. */
+bool section_match(Arena *arena, const Section *section, const Key *keys, const Context *context,
+                   const Entry ***entries, Selection *selection, Error *error);
+
+/* Refuses the second entry of one key. */
+bool entry_refuse_repeat(const Entry *entry, const Entry *first, Error *error);
+
+/* The two halves of reading a selection, for a section whose other keys are not fixed. */
 bool entry_is_filter(const Entry *entry, const Context *context);
 bool filter_read(Arena *arena, const Entry *entry, const Context *context, Filter *filter,
                  Error *error);

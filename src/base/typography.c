@@ -1,0 +1,95 @@
+#include "base/typography.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* No plain spelling is longer than the sign. `^` starts a superscript. */
+typedef struct {
+  const char *plain;
+  const char *signs;
+} Spelling;
+
+static const Spelling SPELLINGS[] = {
+    {" ", "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"},
+    {"", "\u00ad\u200b\u2060\ufeff"},
+    {"\"", "\u201c\u201d\u201e"},
+    {"-", "\u2010\u2011\u2012\u2013\u2014\u2212"},
+    {"*", "\u00b7\u00d7\u2217\u22c5"},
+    {"/", "\u00f7\u2044\u2215"},
+    {"^", "\u02c6"},
+    {"+-", "\u00b1"},
+    {"<=", "\u2264"},
+    {">=", "\u2265"},
+    {"!=", "\u2260"},
+    {"..", "\u2026"},
+    {"pi", "\u03c0"},
+    {"ff", "\ufb00"},
+    {"fi", "\ufb01"},
+    {"fl", "\ufb02"},
+    {"ffi", "\ufb03"},
+    {"^-", "\u207b"},
+    {"^0", "\u2070"},
+    {"^1", "\u00b9"},
+    {"^2", "\u00b2"},
+    {"^3", "\u00b3"},
+    {"^4", "\u2074"},
+    {"^5", "\u2075"},
+    {"^6", "\u2076"},
+    {"^7", "\u2077"},
+    {"^8", "\u2078"},
+    {"^9", "\u2079"},
+};
+
+/* The plain spelling of the sign that starts `text`, or NULL. */
+static const char *find_plain(const char *text, size_t *length) {
+  const unsigned char lead = (unsigned char)text[0];
+  *length = lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc0 || strnlen(text, *length) < *length) {
+    return NULL;
+  }
+  for (size_t i = 0; i < COUNT(SPELLINGS); i++) {
+    if (memmem(SPELLINGS[i].signs, strlen(SPELLINGS[i].signs), text, *length)) {
+      return SPELLINGS[i].plain;
+    }
+  }
+  return NULL;
+}
+
+const char *typography_plain(Arena *arena, const char *text) {
+  const char *unusual = text;
+  while (*unusual && isascii(*unusual)) {
+    unusual++;
+  }
+  if (!*unusual) {
+    return text;
+  }
+  char *const result = NEW(arena, char, strlen(text) + 1);
+  bool was_raised = false;
+  for (char *end = result; *text;) {
+    size_t length = 0;
+    const char *const plain = find_plain(text, &length);
+    const bool is_raised = plain && plain[0] == '^';
+    if (plain) {
+      end = stpcpy(end, is_raised && was_raised ? plain + 1 : plain);
+      text += length;
+    } else {
+      *end++ = *text++;
+    }
+    was_raised = is_raised;
+  }
+  return result;
+}
+
+size_t typography_space(const char *text) {
+  size_t length = 0;
+  const char *const plain = find_plain(text, &length);
+  return plain && (plain[0] == ' ' || plain[0] == '\0') ? length
+                                                        : isspace((unsigned char)text[0]) != 0;
+}
+
+size_t typography_quote(const char *text) {
+  size_t length = 0;
+  const char *const plain = find_plain(text, &length);
+  return plain && plain[0] == '"' ? length : text[0] == '"';
+}

@@ -1,0 +1,11 @@
+/* Text pasted from a PDF or a word processor spells signs and spaces in many ways. */
+#pragma once
+
+#include "base/arena.h"
+
+/* The text with those signs as a keyboard has them. It may be `text` itself. */
+const char *typography_plain(Arena *arena, const char *text);
+
+/* How many bytes the space or the double quote at the start of `text` takes; 0 if there is none. */
+size_t typography_space(const char *text);
+size_t typography_quote(const char *text);

@@ -1,0 +1,42 @@
+/* The [constants] section. A constant may use others, in any order, and a sweep may vary it. */
+#pragma once
+
+#include "base/hash.h"
+#include "study/section.h"
+
+typedef struct {
+  Key key; /* with the constant's name */
+  const Entry *entry;
+  TextList texts; /* that define it: its own entry's, and those of sweeps */
+  bool varies;    /* because it is swept, or uses one that varies */
+  bool is_being_ordered, is_ordered;
+} Definition;
+
+typedef struct {
+  size_t count;
+  Definition *definitions;
+  Constant *values; /* one more, for `end_time`. NaN for those that vary, until a sweep sets them */
+  LIST(size_t) varying; /* positions, each after those that it uses */
+  HashIndex index;
+} Constants;
+
+/* First step: the names. */
+bool constants_declare(Arena *arena, const Section *section, Constants *constants, Error *error);
+
+/* A position, or HASH_ABSENT. */
+size_t constants_find(const Constants *constants, const char *name);
+
+/* Second step, for each sweep of a constant. */
+void constants_note_sweep(Arena *arena, Constants *constants, size_t position, const Entry *entry);
+
+/* Third step: the values of those that do not vary. */
+bool constants_evaluate(Arena *arena, Constants *constants, Error *error);
+
+/* Makes the study's end time one more constant, or NaN if it varies. */
+void constants_set_end_time(Constants *constants, double end_time);
+
+Scope constants_scope(const Constants *constants);
+
+/* Whether any text names a constant that varies; and the present values of all that it names. */
+bool constants_vary_in(const Constants *constants, const char *text);
+Hash constants_hash_in(const Constants *constants, Hash hash, const char *text);

@@ -1,0 +1,34 @@
+/* The sections of a study file, and the keys of those that have no file of their own. */
+#pragma once
+
+#include "study/ini.h"
+
+#include "base/key.h"
+
+typedef enum { NAMED_NEVER, NAMED_OPTIONALLY, NAMED_ALWAYS } Naming;
+
+typedef struct {
+  const char *kind; /* NULL ends SECTIONS */
+  Naming naming;
+  const Key *keys;
+  const char *help;
+} SectionType;
+
+extern const SectionType SECTIONS[];
+
+enum { SWEEP_SCHEME, SWEEP_DT, SWEEP_STEPS, SWEEP_TOLERANCE, SWEEP_MESH };
+enum { CLOCK_KEY_POLICY, CLOCK_KEY_FPS, CLOCK_KEY_JITTER, CLOCK_KEY_SEED, CLOCK_KEY_SUBSTEPS };
+enum { STUDY_TITLE, STUDY_END_TIME };
+enum { REFERENCE_KEY_SCHEME, REFERENCE_KEY_DT };
+
+extern const Key STUDY_KEYS[], MODEL_KEYS[], SWEEP_KEYS[], CLOCK_KEYS[], REFERENCE_KEYS[],
+    ERROR_KEYS[], SOLVER_KEYS[], STABILITY_KEYS[];
+
+size_t keys_count(const Key *keys);
+void keys_add_names(Arena *arena, const Key *keys, TextList *names);
+
+/* After an entry was refused as unknown: adds where its key belongs, if anywhere. Always false. */
+bool keys_explain_misplaced(const Entry *entry, Error *error);
+
+/* What a value puts in its column of numbers: NaN unless it is one number. */
+double swept_number(const Value *value);

@@ -1,0 +1,356 @@
+#include "study/outline.h"
+
+#include "base/input_limits.h"
+#include "base/typography.h"
+
+#include <string.h>
+
+/* A missing section is blamed on the first line, so that every message has one. */
+const Section *outline_section(Arena *arena, const Outline *outline, const char *kind) {
+  const Section section = ini_find(&outline->ini, kind, (Place){outline->path, 1});
+  return arena_copy(arena, &section, 1, sizeof section);
+}
+
+static bool check_headings(Arena *arena, const Ini *ini, Error *error) {
+  TextList kinds = {0};
+  for (const SectionType *type = SECTIONS; type->kind; type++) {
+    LIST_PUSH(arena, kinds, type->kind);
+  }
+  for (size_t i = 0; i < ini->sections.count; i++) {
+    const Section *const section = &ini->sections.items[i];
+    size_t type = 0;
+    if (!name_find("section", section->kind, &kinds, section->place, &type, error)) {
+      return false;
+    }
+    if (SECTIONS[type].naming == NAMED_NEVER && section->name[0]) {
+      return REFUSE(error, section->place, "this section takes no name; write [%s]", section->kind);
+    }
+    if (SECTIONS[type].naming == NAMED_ALWAYS && !section->name[0]) {
+      return REFUSE(error, section->place, "this section needs a name; write [%s NAME]",
+                    section->kind);
+    }
+  }
+  return true;
+}
+
+static bool read_text(Arena *arena, const StudySource *source, Ini *ini, Error *error) {
+  if (!ini_parse(arena, source->path, source->text, ini, error)) {
+    return false;
+  }
+  for (size_t i = 0; i < source->overrides.count; i++) {
+    if (!ini_override(arena, ini, source->overrides.items[i], error)) {
+      return false;
+    }
+  }
+  return check_headings(arena, ini, error);
+}
+
+/* The keys of [model] are `type`, and then that type's own. */
+static bool read_model_type(Arena *arena, Outline *outline, const Section *model,
+                            const Entry ***entries, Error *error) {
+  const Entry *const entry = ini_find_entry(model, "type");
+  Value type;
+  if (!(entry ? value_read(arena, MODEL_KEYS, entry, &outline->context, &type, error)
+              : value_read_fallback(arena, MODEL_KEYS, model, &outline->context, &type, error))) {
+    return false;
+  }
+  outline->type = model_type_at((size_t)type.number);
+  const size_t count = keys_count(outline->type->keys);
+  Key *const keys = NEW(arena, Key, count + 2);
+  memcpy(keys, outline->type->keys, count * sizeof *keys);
+  keys[count] = MODEL_KEYS[0];
+  return section_match(arena, model, keys, &outline->context, entries, NULL, error);
+}
+
+static const Key *find_key(const Key *keys, const char *typed) {
+  for (; keys->name; keys++) {
+    if (text_names(typed, keys->name)) {
+      return keys;
+    }
+  }
+  return NULL;
+}
+
+static bool refuse_unknown_sweep(Arena *arena, const Outline *outline, const Entry *entry,
+                                 Error *error) {
+  if (text_names(entry->key, "end_time")) {
+    return REFUSE(error, entry->place,
+                  "end_time belongs in [study]; to vary it, set it to a constant and sweep that");
+  }
+  if (text_names(entry->key, "mesh")) {
+    return REFUSE(error, entry->place, "a model of type %s has no mesh; remove this line",
+                  outline->type->name);
+  }
+  TextList names = {0};
+  for (size_t i = SWEEP_SCHEME; i < SWEEP_MESH; i++) {
+    LIST_PUSH(arena, names, SWEEP_KEYS[i].name);
+  }
+  keys_add_names(arena, outline->type->keys, &names);
+  keys_add_names(arena, CLOCK_KEYS, &names);
+  for (size_t i = 0; i < outline->constants.count; i++) {
+    LIST_PUSH(arena, names, outline->constants.values[i].name);
+  }
+  size_t position = 0;
+  if (name_find("key", entry->key, &names, entry->place, &position, error)) {
+    return REFUSE(error, entry->place, "unknown key `%s`; did you mean the constant `%s`?",
+                  entry->key, names.items[position]);
+  }
+  return keys_explain_misplaced(entry, error);
+}
+
+/* A swept constant gets a column of its own name. */
+static bool is_result_column(const char *name) {
+  static const char *const STARTS[] = {"error_", "energy_", "sample_", "state_"};
+  static const char COLUMNS[] =
+      " role scheme mesh dt steps status message time wall_time error reference_error slope"
+      " left_out floor x y z vx vy vz momentum_error angular_momentum_error orthogonality"
+      " force_evaluations factorizations seconds ladder mesh_row nominal fit order"
+      " order_uncertainty verdict note omega_min omega_max predicted_dt measured_dt tolerance"
+      " component value extrapolated gci convergence mesh_error step_error limited_by spacings"
+      " values end_time ";
+  bool is_column = false;
+  for (const char *at = COLUMNS; (at = strstr(at + 1, name));) {
+    is_column |= at[-1] == ' ' && at[strlen(name)] == ' ';
+  }
+  for (size_t i = 0; i < COUNT(STARTS); i++) {
+    is_column |= strncmp(name, STARTS[i], strlen(STARTS[i])) == 0;
+  }
+  return is_column;
+}
+
+/* Which key an entry of a sweep varies. A constant and a key may have one name where the key is
+   just set to the constant, as in `omega = omega`, or where their letter case tells them apart. */
+static bool find_swept_key(Arena *arena, const Outline *outline, const Entry *entry,
+                           const Key **key, Error *error) {
+  const Key *const model_key = find_key(outline->type->keys, entry->key);
+  const Key *const own = model_key ? model_key : find_key(CLOCK_KEYS, entry->key);
+  const Key *const step = find_key(SWEEP_KEYS, entry->key);
+  const size_t constant = constants_find(&outline->constants, entry->key);
+  *key = own ? own : step != &SWEEP_KEYS[SWEEP_MESH] ? step : NULL;
+  if (constant == HASH_ABSENT || (step && *key)) {
+    return *key || refuse_unknown_sweep(arena, outline, entry, error);
+  }
+  if (is_result_column(entry->key)) {
+    return REFUSE(error, entry->place,
+                  "a swept constant cannot be named `%s`, which is a result column; rename it",
+                  entry->key);
+  }
+  if (own && text_equal(own->name, entry->key)) {
+    const char *const home = model_key ? "model" : "clock";
+    const Entry *const set = ini_find_entry(outline_section(arena, outline, home), own->name);
+    if (!set || !text_equal(set->text, entry->key)) {
+      return REFUSE(error, entry->place,
+                    "%s is both a constant and a key of [%s]; rename the constant", entry->key,
+                    home);
+    }
+  }
+  *key = &outline->constants.definitions[constant].key;
+  return true;
+}
+
+/* Calls `visit` with the key of each entry of each sweep. */
+typedef bool SweepVisitor(Arena *arena, Outline *outline, Sweep *sweep, const Entry *entry,
+                          const Key *key, Error *error);
+
+static bool visit_sweeps(Arena *arena, Outline *outline, SweepVisitor *visit, Error *error) {
+  for (size_t i = 0; i < outline->sweeps.count; i++) {
+    Sweep *const sweep = &outline->sweeps.items[i];
+    for (size_t j = 0; j < sweep->section->entries.count; j++) {
+      const Entry *const entry = &sweep->section->entries.items[j];
+      const Key *key = NULL;
+      if (!find_swept_key(arena, outline, entry, &key, error) ||
+          !visit(arena, outline, sweep, entry, key, error)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool note_constant(Arena *arena, Outline *outline, Sweep *sweep, const Entry *entry,
+                          const Key *key, Error *error) {
+  (void)sweep, (void)error;
+  const size_t constant = constants_find(&outline->constants, entry->key);
+  if (constant != HASH_ABSENT && key == &outline->constants.definitions[constant].key) {
+    constants_note_sweep(arena, &outline->constants, constant, entry);
+  }
+  return true;
+}
+
+static bool add_column(Arena *arena, Outline *outline, size_t position, Place place, Error *error) {
+  Slot *const slot = &outline->slots.items[position];
+  const char *const name = slot->key->name;
+  const bool is_new = !slot->is_swept;
+  slot->is_swept = true;
+  if (!is_new || (find_key(SWEEP_KEYS, name) && slot->constant == HASH_ABSENT &&
+                  slot->key != &SWEEP_KEYS[SWEEP_TOLERANCE])) {
+    return true;
+  }
+  if (outline->swept_slots.count == LIMIT_SWEPT_KEYS) {
+    return REFUSE(error, place, "this is past the limit of %d swept keys", LIMIT_SWEPT_KEYS);
+  }
+  LIST_PUSH(arena, outline->swept_slots, position);
+  LIST_PUSH(arena, outline->context.swept, name);
+  LIST_PUSH(arena, outline->context.swept_keys, slot->key);
+  return true;
+}
+
+static bool attach_entry(Arena *arena, Outline *outline, Sweep *sweep, const Entry *entry,
+                         const Key *key, Error *error) {
+  size_t position = 0;
+  while (outline->slots.items[position].key != key) {
+    position++;
+  }
+  for (size_t i = 0; i < sweep->entries.count; i++) {
+    const SweptEntry earlier = sweep->entries.items[i];
+    if (earlier.slot == position) {
+      return entry_refuse_repeat(entry, earlier.entry, error);
+    }
+    if (earlier.slot >= outline->dt_slot && position >= outline->dt_slot) {
+      return REFUSE(error, entry->place,
+                    "%s is already given; a section takes one of dt, steps and tolerance",
+                    earlier.entry->key);
+    }
+  }
+  const Entry *const own = outline->slots.items[position].entry;
+  if (own && own->items.count > 1 && (key->type == KEY_NUMBERS || key->type == KEY_WORDS)) {
+    return REFUSE(error, entry->place,
+                  "%s is a list in [model], and only one-valued keys can be swept; put a constant "
+                  "in the list and sweep that",
+                  key->name);
+  }
+  LIST_PUSH(arena, sweep->entries, (SweptEntry){position, entry});
+  return add_column(arena, outline, position, entry->place, error);
+}
+
+/* Gives the position of the first slot that it adds. */
+static size_t add_slots(Arena *arena, Outline *outline, const char *kind, const Key *keys,
+                        size_t count, const Entry *const *entries) {
+  const Section *const section = outline_section(arena, outline, kind);
+  for (size_t i = 0; i < count; i++) {
+    LIST_PUSH(arena, outline->slots,
+              (Slot){&keys[i], section, entries ? entries[i] : NULL, .constant = HASH_ABSENT});
+  }
+  return outline->slots.count - count;
+}
+
+static bool read_study_section(Arena *arena, Outline *outline, const Entry *const *entries,
+                               Error *error) {
+  const Entry *const end_time = entries[STUDY_END_TIME];
+  outline->title = entries[STUDY_TITLE] ? entries[STUDY_TITLE]->text : "";
+  if (end_time && constants_vary_in(&outline->constants, end_time->text)) {
+    constants_set_end_time(&outline->constants, NAN);
+    return true;
+  }
+  Settings settings;
+  if (!section_read(arena, outline_section(arena, outline, "study"), STUDY_KEYS, &outline->context,
+                    &settings, NULL, error)) {
+    return false;
+  }
+  outline->context.end_time = settings.values[STUDY_END_TIME].number;
+  constants_set_end_time(&outline->constants, outline->context.end_time);
+  return true;
+}
+
+static bool match(Arena *arena, const Outline *outline, const char *kind, const Key *keys,
+                  const Entry ***entries, Error *error) {
+  return section_match(arena, outline_section(arena, outline, kind), keys, &outline->context,
+                       entries, NULL, error);
+}
+
+static bool lay_out_slots(Arena *arena, Outline *outline, const Entry *const *model, Error *error) {
+  const Entry **study = NULL;
+  const Entry **reference = NULL;
+  const Entry **clock = NULL;
+  if (!match(arena, outline, "study", STUDY_KEYS, &study, error) ||
+      !read_study_section(arena, outline, study, error) ||
+      !match(arena, outline, "reference", REFERENCE_KEYS, &reference, error) ||
+      !match(arena, outline, "clock", CLOCK_KEYS, &clock, error)) {
+    return false;
+  }
+  for (size_t i = 0; i < outline->constants.varying.count; i++) {
+    const size_t position = outline->constants.varying.items[i];
+    const Definition *const definition = &outline->constants.definitions[position];
+    LIST_PUSH(arena, outline->slots,
+              (Slot){&definition->key, .entry = definition->entry, .constant = position});
+  }
+  const Key *const keys = outline->type->keys;
+  outline->reference_scheme = reference[REFERENCE_KEY_SCHEME];
+  outline->end_time_slot =
+      add_slots(arena, outline, "study", &STUDY_KEYS[STUDY_END_TIME], 1, &study[STUDY_END_TIME]);
+  outline->reference_dt_slot =
+      add_slots(arena, outline, "reference", &REFERENCE_KEYS[REFERENCE_KEY_DT], 1,
+                &reference[REFERENCE_KEY_DT]);
+  outline->first_model_slot = add_slots(arena, outline, "model", keys, keys_count(keys), model);
+  outline->scheme_slot = add_slots(arena, outline, "sweep", &SWEEP_KEYS[SWEEP_SCHEME], 1, NULL);
+  outline->first_clock_slot =
+      add_slots(arena, outline, "clock", CLOCK_KEYS, keys_count(CLOCK_KEYS), clock);
+  outline->dt_slot = add_slots(arena, outline, "sweep", &SWEEP_KEYS[SWEEP_DT], 3, NULL);
+  return true;
+}
+
+/* A command takes any name for a scheme. */
+static void list_command_schemes(Arena *arena, Outline *outline) {
+  HashIndex seen = {0};
+  TextList *const names = &outline->context.schemes;
+  for (size_t i = 0; i < outline->sweeps.count; i++) {
+    const Entry *const entry = ini_find_entry(outline->sweeps.items[i].section, "scheme");
+    for (size_t j = 0; entry && j < entry->items.count; j++) {
+      const char *const name = entry->items.items[j];
+      if (hash_index_add(arena, &seen, hash_text((Hash){0}, name), names->count) == names->count) {
+        LIST_PUSH(arena, *names, name);
+      }
+    }
+  }
+}
+
+static bool list_schemes(Arena *arena, Outline *outline, Error *error) {
+  if (outline->type->kind == MODEL_COMMAND) {
+    list_command_schemes(arena, outline);
+    return outline->user_schemes.count == 0 ||
+           REFUSE(error, outline->user_schemes.items[0]->place,
+                  "a command does its own stepping, so it cannot use [scheme]; remove the section");
+  }
+  for (size_t i = 0; i < outline->user_schemes.count; i++) {
+    const Section *const section = outline->user_schemes.items[i];
+    const char *const name = typography_plain(arena, section->name);
+    if (scheme_find(name) || text_names(name, "auto") || text_names(name, "exact") ||
+        text_names(name, "none")) {
+      return REFUSE(error, section->place, "the name `%s` is taken; choose another", name);
+    }
+    if (i == LIMIT_NAMES) {
+      return REFUSE(error, section->place, "this is past the limit of %d schemes", LIMIT_NAMES);
+    }
+    LIST_PUSH(arena, outline->context.schemes, name);
+  }
+  for (size_t i = 0; scheme_at(i); i++) {
+    LIST_PUSH(arena, outline->context.schemes, scheme_at(i)->name);
+  }
+  return true;
+}
+
+bool outline_read(Arena *arena, const StudySource *source, Outline *outline, Error *error) {
+  *outline = (Outline){.path = source->path, .context.folder = path_folder(arena, source->path)};
+  if (!read_text(arena, source, &outline->ini, error)) {
+    return false;
+  }
+  for (size_t i = 0; i < outline->ini.sections.count; i++) {
+    const Section *const section = &outline->ini.sections.items[i];
+    if (text_equal(section->kind, "sweep")) {
+      LIST_PUSH(arena, outline->sweeps, (Sweep){.section = section});
+    } else if (text_equal(section->kind, "scheme")) {
+      LIST_PUSH(arena, outline->user_schemes, section);
+    }
+  }
+  const Entry **model = NULL;
+  if (!read_model_type(arena, outline, outline_section(arena, outline, "model"), &model, error) ||
+      !constants_declare(arena, outline_section(arena, outline, "constants"), &outline->constants,
+                         error)) {
+    return false;
+  }
+  outline->context.constants = constants_scope(&outline->constants);
+  return visit_sweeps(arena, outline, note_constant, error) &&
+         constants_evaluate(arena, &outline->constants, error) &&
+         lay_out_slots(arena, outline, model, error) &&
+         visit_sweeps(arena, outline, attach_entry, error) && list_schemes(arena, outline, error);
+}

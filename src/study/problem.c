@@ -1,0 +1,141 @@
+/* Each distinct problem and each distinct scheme of a study is made once. */
+#include "study/builder.h"
+
+#include "study/user_scheme.h"
+
+/* Numbers are in a value's text, but an expression that the model reads only names constants. */
+static Hash hash_model_keys(const Builder *builder) {
+  const Outline *const outline = builder->outline;
+  Hash hash = hash_text((Hash){0}, outline->type->name);
+  for (size_t i = outline->first_model_slot; i < outline->scheme_slot; i++) {
+    const Value *const value = builder->current[i];
+    hash = hash_text(hash, value->text ? value->text : "");
+    if (value->text && (value->key->type == KEY_TEXT || value->key->type == KEY_WORDS)) {
+      hash = constants_hash_in(&outline->constants, hash, value->text);
+    }
+  }
+  return hash;
+}
+
+/* The present values, which outlast the present point. */
+static const Settings *keep_settings(const Builder *builder) {
+  const Outline *const outline = builder->outline;
+  const size_t count = outline->scheme_slot - outline->first_model_slot;
+  Value *const values = NEW(builder->arena, Value, count);
+  for (size_t i = 0; i < count; i++) {
+    values[i] = *builder->current[outline->first_model_slot + i];
+  }
+  Settings settings = {values, count, outline->context.constants, outline->context.folder};
+  if (outline->constants.varying.count > 0) {
+    settings.scope.constants = arena_copy(builder->arena, settings.scope.constants,
+                                          settings.scope.constant_count, sizeof(Constant));
+  }
+  return arena_copy(builder->arena, &settings, 1, sizeof settings);
+}
+
+static const char *mesh_name(const Settings *settings) {
+  for (size_t i = 0; i < settings->count; i++) {
+    if (text_equal(settings->values[i].key->name, "mesh") && settings->values[i].text) {
+      return settings->values[i].text;
+    }
+  }
+  return "";
+}
+
+static bool check_reference(const Study *study, const Model *model, Error *error) {
+  if (study->reference == REFERENCE_EXACT && !model->has_exact_solution) {
+    return REFUSE(error, study->reference_place,
+                  "this %s model has no exact solution; use `auto`, `none` or a scheme's name",
+                  model->type->name);
+  }
+  const Scheme *const scheme = study->reference_scheme;
+  const char *const objection = scheme && scheme->family ? scheme_objection(scheme, model) : NULL;
+  return !objection || REFUSE(error, study->reference_place, "%s cannot step this model: %s",
+                              scheme->name, objection);
+}
+
+bool builder_settle_problem(Builder *builder, Error *error) {
+  const Outline *const outline = builder->outline;
+  Study *const study = builder->study;
+  const Value *const reference_dt = builder->current[outline->reference_dt_slot];
+  const bool is_stepped = study->reference == REFERENCE_AUTO || study->reference == REFERENCE_NAMED;
+  Problem problem = {.model.type = outline->type,
+                     .end_time = builder->current[outline->end_time_slot]->number,
+                     .reference_dt = is_stepped ? reference_dt->number : 0,
+                     .hash = hash_model_keys(builder)};
+  const Hash identity =
+      hash_number(hash_number(problem.hash, problem.end_time), problem.reference_dt);
+  builder->problem =
+      hash_index_add(builder->arena, &builder->problem_index, identity, study->problems.count);
+  if (builder->problem < study->problems.count) {
+    return true;
+  }
+  const Settings *const settings = keep_settings(builder);
+  if ((problem.reference_dt > 0 &&
+       !step_check(problem.end_time, problem.reference_dt, 1, reference_dt->place, error)) ||
+      !outline->type->create(builder->arena, settings, &problem.model, error) ||
+      !check_reference(study, &problem.model, error)) {
+    return false;
+  }
+  problem.settings = *settings;
+  problem.mesh_name = mesh_name(settings);
+  problem.hash = hash_bytes(problem.hash, &problem.model.file_contents, sizeof(Hash));
+  LIST_PUSH(builder->arena, study->problems, problem);
+  return true;
+}
+
+/* The scheme that is filed under the hash. If it is new, `blank` points to it, to be filled in. */
+static const Scheme *recall_scheme(Builder *builder, Hash hash, Scheme **blank) {
+  const size_t position =
+      hash_index_add(builder->arena, &builder->scheme_index, hash, builder->schemes.count);
+  if (position == builder->schemes.count) {
+    *blank = NEW(builder->arena, Scheme, 1);
+    LIST_PUSH(builder->arena, builder->schemes, *blank);
+  }
+  return builder->schemes.items[position];
+}
+
+static const Scheme *command_scheme(Builder *builder, const char *name) {
+  const Study *const study = builder->study;
+  const double order =
+      builder->problem < study->problems.count
+          ? setting(&study->problems.items[builder->problem].settings, "order")->number
+          : 0;
+  Scheme *blank = NULL;
+  const Scheme *const scheme =
+      recall_scheme(builder, hash_number(hash_text((Hash){0}, name), order), &blank);
+  if (blank) {
+    *blank = (Scheme){.name = name, .source = "", .order = (unsigned)order};
+  }
+  return scheme;
+}
+
+bool builder_find_scheme(Builder *builder, const char *name, Place place, const Scheme **scheme,
+                         Error *error) {
+  const Outline *const outline = builder->outline;
+  if (outline->type->kind == MODEL_COMMAND) {
+    *scheme = command_scheme(builder, name);
+    return true;
+  }
+  size_t position = 0;
+  if (!name_find("scheme", name, &outline->context.schemes, place, &position, error)) {
+    return false;
+  }
+  if (position >= outline->user_schemes.count) {
+    *scheme = scheme_at(position - outline->user_schemes.count);
+    return true;
+  }
+  const Section *const section = outline->user_schemes.items[position];
+  Hash hash = hash_number((Hash){0}, (double)position);
+  for (size_t i = 0; i < section->entries.count; i++) {
+    hash = constants_hash_in(&outline->constants, hash, section->entries.items[i].text);
+  }
+  Scheme *blank = NULL;
+  *scheme = recall_scheme(builder, hash, &blank);
+  if (!blank) {
+    return true;
+  }
+  const bool is_read = user_scheme_read(builder->arena, section, &outline->context, blank, error);
+  blank->name = outline->context.schemes.items[position];
+  return is_read;
+}
