@@ -4,7 +4,53 @@
 
 #include "study/section.h"
 
-typedef struct Figure Figure;
+typedef enum { FORMAT_SVG, FORMAT_PDF, FORMAT_PNG, FORMAT_TEX, FORMAT_GIF, FORMAT_COUNT } Format;
+
+typedef enum {
+  FIGURE_ORDER,
+  FIGURE_WORK,
+  FIGURE_ENERGY,
+  FIGURE_TRACE,
+  FIGURE_PHASE,
+  FIGURE_MESH,
+  FIGURE_ANIMATION,
+  FIGURE_SPECTRUM,
+  FIGURE_MESH_CONVERGENCE,
+  FIGURE_KIND_COUNT
+} FigureKind;
+
+typedef enum { SCALE_AUTO, SCALE_LINEAR, SCALE_LOG } Scale;
+
+/* Something to plot: a column of `runs`, or with `sample_` before it, the samples of a run. */
+typedef struct {
+  const char *name;
+  const char *label;
+  bool is_column, is_sampled;
+} Quantity;
+
+/* What is NULL or 0 here and in a figure is left to the figure's kind. */
+typedef struct {
+  const Quantity *quantity;
+  const char *label;
+  const double *range; /* lowest, highest */
+  Scale scale;
+} FigureAxis;
+
+typedef struct {
+  const char *name; /* safe as the stem of a file's name */
+  FigureKind kind;
+  Place place;
+  bool is_default; /* no section asked for it, so it is left out where it has no data */
+  Selection selection;
+  const char *title;
+  FigureAxis x, y;
+  const double *size; /* width and height in centimetres */
+  double font_size;
+  const char *panels; /* the column whose values get a panel each, or "none" */
+  Array times;
+  size_t frames;
+  double duration, magnify;
+} Figure;
 
 /* Runs that a figure needs whole states of, at so many evenly spread intervals. */
 typedef struct {
@@ -15,12 +61,12 @@ typedef struct {
 typedef struct {
   const char *title;
   uint64_t samples;
-  unsigned formats;
+  unsigned formats;    /* a bit for each Format */
   bool exports_motion; /* as XDMF */
+  Place export_place;
   bool needs_spectrum;
   LIST(StateNeed) state_needs;
-  const Figure *figures; /* none: draw those that suit the study */
-  size_t figure_count;
+  LIST(Figure) figures;
 } Presentation;
 
 extern const Key OUTPUT_KEYS[], FIGURE_KEYS[];

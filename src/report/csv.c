@@ -1,0 +1,88 @@
+#include "report/csv.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "report/escape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { BLOCK_ROWS = 2048 };
+
+/* Searching for a short spelling costs several times as much as 17 digits, which always read back.
+   So it is done only for numbers that a person may have typed. */
+static NumberText spell_exactly(double number) {
+  NumberText spelt = {""};
+  const double scale = pow(10, 11 - floor(log10(fabs(number))));
+  if (number == round(number) && fabs(number) < 1e15) {
+    snprintf(spelt.text, sizeof spelt.text, "%lld", (long long)number);
+  } else if (round(number * scale) / scale == number) {
+    spelt = text_of_number(number);
+  } else if (!isnan(number)) {
+    strfromd(spelt.text, sizeof spelt.text, "%.17g", number);
+  }
+  return spelt;
+}
+
+static void write_rows(FILE *file, const Table *table, size_t first, size_t end) {
+  Arena arena = {0};
+  NumberText *const above = NEW(&arena, NumberText, table->columns.count);
+  for (size_t row = first; row < end; row++) {
+    for (size_t i = 0; i < table->columns.count; i++) {
+      const Column *const column = table->columns.items[i];
+      if (column->texts) {
+        escape_csv(file, column->texts[row]);
+      } else {
+        if (row == first || column->numbers[row] != column->numbers[row - 1]) {
+          above[i] = spell_exactly(column->numbers[row]);
+        }
+        fputs_unlocked(above[i].text, file);
+      }
+      fputc_unlocked(i + 1 < table->columns.count ? ',' : '\n', file);
+    }
+  }
+  arena_free(&arena);
+}
+
+/* Spelling numbers is most of the time that a study of many small runs takes to report. */
+static void write_rows_in_parallel(FILE *file, const Table *table) {
+  const size_t rows = table->row_count;
+#pragma omp parallel for ordered schedule(dynamic) if (rows > BLOCK_ROWS)
+  for (size_t first = 0; first < rows; first += BLOCK_ROWS) {
+    char *block = NULL;
+    size_t size = 0;
+    FILE *const memory = open_memstream(&block, &size);
+    if (!memory) {
+      exit_out_of_memory();
+    }
+    write_rows(memory, table, first, first + BLOCK_ROWS < rows ? first + BLOCK_ROWS : rows);
+    if (ferror(memory) || fclose(memory) != 0) {
+      exit_out_of_memory();
+    }
+#pragma omp ordered
+    fwrite(block, 1, size, file);
+    free(block);
+  }
+}
+
+bool csv_write(const Table *table, const char *folder, Error *error) {
+  Arena arena = {0};
+  const char *const name = text_format(&arena, "%s.csv", table->name);
+  FILE *const file = file_create(folder, name, error);
+  if (file) {
+    Table flat = {.row_count = table->row_count};
+    for (size_t i = 0; i < table->columns.count; i++) {
+      Column *const column = table->columns.items[i];
+      if (!column->arrays) {
+        fputs(flat.columns.count ? "," : "", file);
+        escape_csv(file, column->name);
+        LIST_PUSH(&arena, flat.columns, column);
+      }
+    }
+    fputc('\n', file);
+    write_rows_in_parallel(file, &flat);
+  }
+  const bool is_written = file && file_finish(file, name, error);
+  arena_free(&arena);
+  return is_written;
+}

@@ -1,0 +1,178 @@
+#include "report/escape.h"
+
+#include "base/arena.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  uint32_t code;
+  const char *bytes;
+  size_t size;
+} Letter;
+
+/* Takes one letter off the text. The letters allowed are those of XML 1.0, less the controls. */
+static Letter take_letter(const char **text) {
+  static const Letter REPLACEMENT = {0xFFFD, "\xEF\xBF\xBD", 3};
+  static const uint32_t LOWEST[] = {0, 0x20, 0xA0, 0x800, 0x10000};
+  const unsigned char first = (unsigned char)**text;
+  const size_t size = first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+  Letter letter = {size == 1 ? first : first & (0xFFU >> size), (*text)++, 1};
+  for (; letter.size < size && (**text & 0xC0) == 0x80; letter.size++) {
+    letter.code = letter.code << 6 | (*(*text)++ & 0x3FU);
+  }
+  const uint32_t code = letter.code;
+  const bool is_allowed = letter.size == size && code >= LOWEST[size] && code <= 0x10FFFF &&
+                          (size > 1 || code < 0x7F) && (code < 0xD800 || code > 0xDFFF) &&
+                          code != 0xFFFE && code != 0xFFFF;
+  return is_allowed || (first && strchr("\t\n\r", first)) ? letter : REPLACEMENT;
+}
+
+/* How a language spells a letter, given the text after it; NULL where it stands for itself. */
+typedef const char *Spelling(uint32_t code, const char *rest);
+
+static void write_spelt(FILE *file, const char *text, Spelling *spelling) {
+  while (*text) {
+    const Letter letter = take_letter(&text);
+    const char *const spelt = spelling(letter.code, text);
+    if (spelt) {
+      fputs(spelt, file);
+    } else {
+      fwrite(letter.bytes, 1, letter.size, file);
+    }
+  }
+}
+
+static const char *spell_xml(uint32_t code, const char *rest) {
+  static const char *const ENTITIES[] = {
+      ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
+  (void)rest;
+  return code < COUNT(ENTITIES) ? ENTITIES[code] : NULL;
+}
+
+static const char *spell_line(uint32_t code, const char *rest) {
+  (void)rest;
+  return code < ' ' ? " " : NULL;
+}
+
+/* With nothing but LaTeX's own commands, in any font encoding. */
+static const char *spell_tex(uint32_t code, const char *rest) {
+  static const char *const SPECIAL[] = {
+      ['#'] = "\\#",
+      ['$'] = "\\$",
+      ['%'] = "\\%",
+      ['&'] = "\\&",
+      ['_'] = "\\_",
+      ['{'] = "\\{",
+      ['}'] = "\\}",
+      ['['] = "{[}",
+      ['*'] = "{*}",
+      ['\\'] = "\\textbackslash{}",
+      ['^'] = "\\textasciicircum{}",
+      ['~'] = "\\textasciitilde{}",
+      ['<'] = "\\textless{}",
+      ['>'] = "\\textgreater{}",
+      ['|'] = "\\textbar{}",
+      ['`'] = "\\textasciigrave{}",
+      ['\''] = "\\textquotesingle{}",
+      ['"'] = "\\texttt{\\char34}",
+  };
+  static const struct {
+    uint32_t code;
+    const char *tex;
+  } SYMBOLS[] = {
+      {u'α', "$\\alpha$"}, {u'β', "$\\beta$"},   {u'γ', "$\\gamma$"},   {u'δ', "$\\delta$"},
+      {u'ζ', "$\\zeta$"},  {u'η', "$\\eta$"},    {u'θ', "$\\theta$"},   {u'ε', "$\\varepsilon$"},
+      {u'ι', "$\\iota$"},  {u'κ', "$\\kappa$"},  {u'λ', "$\\lambda$"},  {u'μ', "$\\mu$"},
+      {u'ν', "$\\nu$"},    {u'ξ', "$\\xi$"},     {u'π', "$\\pi$"},      {u'ρ', "$\\rho$"},
+      {u'σ', "$\\sigma$"}, {u'τ', "$\\tau$"},    {u'υ', "$\\upsilon$"}, {u'φ', "$\\varphi$"},
+      {u'χ', "$\\chi$"},   {u'ψ', "$\\psi$"},    {u'ω', "$\\omega$"},   {u'Γ', "$\\Gamma$"},
+      {u'Δ', "$\\Delta$"}, {u'Θ', "$\\Theta$"},  {u'Λ', "$\\Lambda$"},  {u'Ξ', "$\\Xi$"},
+      {u'Π', "$\\Pi$"},    {u'Σ', "$\\Sigma$"},  {u'Φ', "$\\Phi$"},     {u'Ψ', "$\\Psi$"},
+      {u'Ω', "$\\Omega$"}, {u'−', "$-$"},        {u'≤', "$\\leq$"},     {u'≥', "$\\geq$"},
+      {u'∞', "$\\infty$"}, {u'≈', "$\\approx$"}, {0xFFFD, "?"},
+  };
+  for (size_t i = 0; i < COUNT(SYMBOLS); i++) {
+    if (SYMBOLS[i].code == code) {
+      return SYMBOLS[i].tex;
+    }
+  }
+  if (code == '-' && *rest == '-') {
+    return "-{}";
+  }
+  return code < COUNT(SPECIAL) && SPECIAL[code] ? SPECIAL[code] : spell_line(code, rest);
+}
+
+void escape_xml(FILE *file, const char *text) {
+  write_spelt(file, text, spell_xml);
+}
+
+void escape_terminal(FILE *file, const char *text) {
+  write_spelt(file, text, spell_line);
+}
+
+void escape_tex(FILE *file, const char *text) {
+  write_spelt(file, text, spell_tex);
+}
+
+void escape_markdown(FILE *file, const char *text) {
+  for (bool follows_word = false; *text;) {
+    const Letter letter = take_letter(&text);
+    const unsigned char first = (unsigned char)letter.bytes[0];
+    const bool is_inside_word = follows_word && isalnum((unsigned char)*text);
+    if (strchr("\\`*[]<>|&~$#", first) || (first == '_' && !is_inside_word)) {
+      fputc('\\', file);
+    }
+    fwrite(first < ' ' ? " " : letter.bytes, 1, letter.size, file);
+    follows_word = isalnum(first);
+  }
+}
+
+/* gnuplot runs backticks and expands macros even in quotes, but never in an octal escape. Such an
+   escape may swallow a fourth digit, so a digit after one is escaped too. */
+void escape_gnuplot(FILE *file, const char *text) {
+  for (bool follows_escape = false; *text;) {
+    const Letter letter = take_letter(&text);
+    for (size_t i = 0; i < letter.size; i++) {
+      const unsigned char byte = letter.code < ' ' ? ' ' : (unsigned char)letter.bytes[i];
+      follows_escape =
+          isdigit(byte) ? follows_escape : !isalpha(byte) && !strchr(" .,-+=():/_", byte);
+      fprintf(file, follows_escape ? "\\%03o" : "%c", byte);
+    }
+  }
+}
+
+static bool looks_like_formula(const char *text) {
+  const char first = text[strspn(text, " \t\r\n")];
+  if (!first || !strchr("=+-@", first)) {
+    return false;
+  }
+  char *end = NULL;
+  (void)strtod(text, &end);
+  return *end != '\0';
+}
+
+void escape_csv(FILE *file, const char *text) {
+  const char *const quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
+  fputs_unlocked(quote, file);
+  fputs_unlocked(looks_like_formula(text) ? "'" : "", file);
+  while (*text) {
+    const Letter letter = take_letter(&text);
+    fwrite_unlocked(letter.bytes, 1, letter.size, file);
+    if (letter.code == '"') {
+      fputc_unlocked('"', file);
+    }
+  }
+  fputs_unlocked(quote, file);
+}
+
+size_t escape_letter_count(const char *text) {
+  size_t count = 0;
+  for (; *text; count++) {
+    take_letter(&text);
+  }
+  return count;
+}

@@ -1,0 +1,254 @@
+#include "report/sheet.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef enum { AS_WORD, AS_REMARK, AS_NUMBER, AS_SLOPE, AS_ERROR, AS_PERCENT, AS_KEYS } Shown;
+
+typedef struct {
+  const char *column, *heading;
+  Shown shown;
+} Field;
+
+typedef struct {
+  const char *table, *title;
+  const char *noun;                         /* for a row */
+  bool (*keeps)(const Table *, size_t row); /* NULL keeps every row */
+  const char *outcome;                      /* the column that says how a row went */
+  const char *const *outcomes;              /* its values, the worst first */
+  const Field *fields;
+} Layout;
+
+static bool is_run(const Table *table, size_t row) {
+  return text_equal(table_text(table, "role", row), "run");
+}
+
+static bool is_reference(const Table *table, size_t row) {
+  return text_equal(table_text(table, "role", row), "reference");
+}
+
+static bool has_remark(const Table *table, size_t row) {
+  return table_text(table, "remark", row)[0];
+}
+
+static bool is_unmet(const Table *table, size_t row) {
+  return table_number(table, "holds", row) != 1;
+}
+
+static bool is_met(const Table *table, size_t row) {
+  return !is_unmet(table, row);
+}
+
+/* A ladder of one run has nothing to say about order. */
+static bool is_measured(const Table *table, size_t row) {
+  return !isnan(table_number(table, "fit", row)) || table_text(table, "verdict", row)[0];
+}
+
+#define FIELDS(...)                                                                                \
+  .fields = (const Field[]) {                                                                      \
+    __VA_ARGS__, {                                                                                 \
+      0                                                                                            \
+    }                                                                                              \
+  }
+#define OUTCOMES(column, ...)                                                                      \
+  .outcome = (column), .outcomes = (const char *const[]) {                                         \
+    __VA_ARGS__, NULL                                                                              \
+  }
+
+// clang-format off
+#define SCHEME {"scheme", "scheme", AS_WORD}, {"", "", AS_KEYS}
+static const Layout LAYOUTS[] = {
+    [SHEET_ORDERS] = {"orders", "Orders", "ladder", is_measured,
+        OUTCOMES("verdict", "below", "inconclusive", "above", "exact", "confirmed"),
+        FIELDS(SCHEME, {"nominal", "nominal", AS_NUMBER}, {"fit", "fit", AS_SLOPE},
+               {"order", "order", AS_SLOPE}, {"order_uncertainty", "±", AS_SLOPE},
+               {"verdict", "verdict", AS_WORD}, {"note", "note", AS_REMARK})},
+    [SHEET_MESH_ORDERS] = {"mesh_orders", "Mesh convergence", "row",
+        FIELDS(SCHEME, {"dt", "dt", AS_NUMBER}, {"component", "probe", AS_WORD},
+               {"value", "value", AS_NUMBER}, {"extrapolated", "extrapolated", AS_NUMBER},
+               {"order", "order", AS_SLOPE}, {"gci", "GCI", AS_PERCENT},
+               {"convergence", "convergence", AS_WORD}, {"limited_by", "limited by", AS_WORD},
+               {"note", "note", AS_REMARK})},
+    [SHEET_STABILITY] = {"stability", "Stability", "row",
+        FIELDS(SCHEME, {"omega_min", "lowest omega", AS_NUMBER},
+               {"omega_max", "highest omega", AS_NUMBER},
+               {"predicted_dt", "predicted dt", AS_NUMBER},
+               {"measured_dt", "measured dt", AS_NUMBER}, {"note", "note", AS_REMARK})},
+    [SHEET_RUNS] = {"runs", "Runs", "run", is_run,
+        OUTCOMES("status", "failed", "diverged", "ok"),
+        FIELDS(SCHEME, {"dt", "dt", AS_NUMBER}, {"steps", "steps", AS_NUMBER},
+               {"status", "status", AS_WORD}, {"error", "error", AS_ERROR},
+               {"slope", "slope", AS_SLOPE}, {"energy_error", "energy error", AS_ERROR},
+               {"energy_trend", "trend", AS_WORD}, {"message", "message", AS_REMARK})},
+    [SHEET_REFERENCES] = {"runs", "References", "reference", is_reference,
+        FIELDS(SCHEME, {"dt", "dt", AS_NUMBER}, {"steps", "steps", AS_NUMBER},
+               {"status", "status", AS_WORD}, {"reference_error", "own error", AS_ERROR},
+               {"message", "message", AS_REMARK})},
+    [SHEET_MESHES] = {"meshes", "Meshes", "row",
+        FIELDS({"mesh", "mesh", AS_WORD}, {"degree", "degree", AS_NUMBER},
+               {"nodes", "nodes", AS_NUMBER}, {"elements", "elements", AS_NUMBER},
+               {"unknowns", "unknowns", AS_NUMBER}, {"mass", "mass", AS_NUMBER})},
+    [SHEET_SCHEMES] = {"schemes", "Schemes", "scheme",
+        FIELDS({"scheme", "scheme", AS_WORD}, {"family", "family", AS_WORD},
+               {"order", "order", AS_NUMBER}, {"properties", "properties", AS_REMARK},
+               {"source", "source", AS_REMARK})},
+    [SHEET_SCHEME_REMARKS] = {"schemes", "Your schemes", "scheme", has_remark,
+        FIELDS({"scheme", "scheme", AS_WORD}, {"order", "order", AS_NUMBER},
+               {"properties", "properties", AS_WORD}, {"remark", "remark", AS_REMARK})},
+    [SHEET_FAILURES] = {"expectations", "Expectations that do not hold", "failure", is_unmet,
+        FIELDS({"place", "place", AS_WORD}, {"expectation", "expectation", AS_WORD},
+               {"measured", "measured", AS_REMARK}, {"reason", "reason", AS_REMARK},
+               {"repeat", "repeat", AS_REMARK})},
+    [SHEET_EXPECTATIONS] = {"expectations", "Expectations that hold", "expectation", is_met,
+        FIELDS({"place", "place", AS_WORD}, {"expectation", "expectation", AS_WORD},
+               {"measured", "measured", AS_REMARK})},
+};
+// clang-format on
+
+typedef LIST(size_t) Rows;
+
+enum { MOST_OUTCOMES = 6 };
+
+/* The position of the row's outcome; that of the closing NULL where it has none. */
+static size_t rank_of(const Layout *layout, const Table *table, size_t row) {
+  size_t rank = 0;
+  while (layout->outcome && layout->outcomes[rank] &&
+         !text_equal(layout->outcomes[rank], table_text(table, layout->outcome, row))) {
+    rank++;
+  }
+  return rank;
+}
+
+static Rows kept_rows(Arena *arena, const Layout *layout, const Table *table,
+                      size_t count_by_rank[MOST_OUTCOMES]) {
+  Rows rows = {0};
+  for (size_t row = 0; table && row < table->row_count; row++) {
+    if (!layout->keeps || layout->keeps(table, row)) {
+      LIST_PUSH(arena, rows, row);
+      count_by_rank[rank_of(layout, table, row)]++;
+    }
+  }
+  return rows;
+}
+
+static void keep_worst(const Layout *layout, const Table *table, size_t room,
+                       size_t quota[MOST_OUTCOMES], Rows *rows) {
+  for (size_t rank = 0; rank < MOST_OUTCOMES; rank++) {
+    quota[rank] = quota[rank] < room ? quota[rank] : room;
+    room -= quota[rank];
+  }
+  const size_t count = rows->count;
+  rows->count = 0;
+  for (size_t i = 0; i < count; i++) {
+    size_t *const left = &quota[rank_of(layout, table, rows->items[i])];
+    if (*left > 0) {
+      --*left;
+      rows->items[rows->count++] = rows->items[i];
+    }
+  }
+}
+
+static const char *cell_text(Arena *arena, const Column *column, size_t row, Shown shown) {
+  if (!column->numbers || isnan(column->numbers[row])) {
+    return column->texts ? column->texts[row] : "";
+  }
+  const double number = column->numbers[row];
+  switch (shown) {
+  case AS_SLOPE:
+    return text_format(arena, "%.3f", number);
+  case AS_ERROR:
+    return text_format(arena, "%.3e", number);
+  case AS_PERCENT:
+    return text_format(arena, "%.3g%%", 100 * number);
+  default:
+    return text_format(arena, "%.*g", number == round(number) ? 12 : 7, number);
+  }
+}
+
+static void add_column(Arena *arena, const Table *table, Rows rows, Field field, Sheet *sheet) {
+  const Column *const column = table_find(table, field.column);
+  if (!column) {
+    return;
+  }
+  SheetColumn shown = {.is_number = column->numbers, .is_remark = field.shown == AS_REMARK};
+  LIST_PUSH(arena, shown.cells, field.heading);
+  bool says_something = false;
+  for (size_t i = 0; i < rows.count; i++) {
+    const char *const cell = cell_text(arena, column, rows.items[i], field.shown);
+    says_something |= cell[0] != '\0';
+    LIST_PUSH(arena, shown.cells, cell);
+  }
+  if (says_something) {
+    LIST_PUSH(arena, sheet->columns, shown);
+  }
+}
+
+TextList sheet_key_columns(Arena *arena, const Results *results) {
+  TextList keys = {0};
+  LIST_PUSH(arena, keys, "mesh");
+  const Table *const setup = results_find(results, "setup");
+  for (const char *line = setup ? table_text(setup, "swept_keys", 0) : ""; *line;) {
+    const size_t length = strcspn(line, "\n");
+    LIST_PUSH(arena, keys, text_copy(arena, line, length));
+    line += length + (line[length] == '\n');
+  }
+  return keys;
+}
+
+Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t most_rows) {
+  const Layout *const layout = &LAYOUTS[kind];
+  const Table *const table = results_find(results, layout->table);
+  size_t count_by_rank[MOST_OUTCOMES] = {0};
+  Rows rows = kept_rows(arena, layout, table, count_by_rank);
+  Sheet sheet = {.title = layout->title};
+  if (rows.count > most_rows) {
+    sheet.footnote = text_format(arena, "%zu of %zu %ss are shown; the result files have them all.",
+                                 most_rows, rows.count, layout->noun);
+    keep_worst(layout, table, most_rows, count_by_rank, &rows);
+  }
+  sheet.row_count = rows.count;
+  const TextList keys = sheet_key_columns(arena, results);
+  for (const Field *field = layout->fields; rows.count > 0 && field->column; field++) {
+    for (size_t i = 0; field->shown == AS_KEYS && i < keys.count; i++) {
+      add_column(arena, table, rows, (Field){keys.items[i], keys.items[i], AS_NUMBER}, &sheet);
+    }
+    add_column(arena, table, rows, *field, &sheet);
+  }
+  return sheet;
+}
+
+/* Such as "8 runs: 1 diverged, 7 ok." */
+static void add_tally(Arena *arena, const Results *results, const Layout *layout,
+                      TextList *sentences) {
+  size_t count_by_rank[MOST_OUTCOMES] = {0};
+  const Rows rows = kept_rows(arena, layout, results_find(results, layout->table), count_by_rank);
+  TextList parts = {0};
+  for (size_t rank = 0; layout->outcomes[rank]; rank++) {
+    if (count_by_rank[rank] > 0) {
+      LIST_PUSH(arena, parts,
+                text_format(arena, "%zu %s", count_by_rank[rank], layout->outcomes[rank]));
+    }
+  }
+  if (parts.count > 0) {
+    LIST_PUSH(arena, *sentences,
+              text_format(arena, "%zu %s%s: %s.", rows.count, layout->noun,
+                          rows.count == 1 ? "" : "s",
+                          text_join(arena, parts.items, parts.count, ", ")));
+  }
+}
+
+const char *sheet_headline(Arena *arena, const Results *results) {
+  TextList sentences = {0};
+  add_tally(arena, results, &LAYOUTS[SHEET_RUNS], &sentences);
+  add_tally(arena, results, &LAYOUTS[SHEET_ORDERS], &sentences);
+  const Table *const expectations = results_find(results, "expectations");
+  if (expectations && expectations->row_count > 0) {
+    size_t met = 0;
+    for (size_t row = 0; row < expectations->row_count; row++) {
+      met += is_met(expectations, row);
+    }
+    LIST_PUSH(arena, sentences,
+              text_format(arena, "Expectations met: %zu of %zu.", met, expectations->row_count));
+  }
+  return text_join(arena, sentences.items, sentences.count, " ");
+}
