@@ -32,13 +32,23 @@ PKG_CHECK_MODULES([XXHASH], [libxxhash], [], [SWEEP_MISSING([xxHash], [libxxhash
 # Plain `hdf5` can be the MPI build, and some systems have no .pc file at all.
 PKG_CHECK_MODULES([HDF5], [hdf5-serial], [],
   [PKG_CHECK_MODULES([HDF5], [hdf5], [], [: "${HDF5_LIBS:=-lhdf5}"])])
+
+# The static library is tried first: the shared one loads some thirty others, which takes about as
+# long as a small study.
+AC_ARG_ENABLE([static-hdf5], [AS_HELP_STRING([--disable-static-hdf5], [link the shared HDF5 only])])
+static_hdf5=`echo "$HDF5_LIBS " | sed 's/-lhdf5\(_serial\)* /-l:libhdf5\1.a -lsz -lz /'`
+AS_IF([test "$enable_static_hdf5" = no], [static_hdf5=$HDF5_LIBS])
 AC_MSG_CHECKING([whether HDF5 links])
-saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
-CPPFLAGS="$CPPFLAGS $HDF5_CFLAGS" LIBS="$HDF5_LIBS $LIBS"
-AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <hdf5.h>]], [[return H5open();]])],
-  [AC_MSG_RESULT([yes])],
-  [AC_MSG_RESULT([no])
-   SWEEP_MISSING([HDF5 (or set HDF5_CFLAGS and HDF5_LIBS)], [libhdf5-dev])])
+saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS hdf5_links=no
+for HDF5_LIBS in "$static_hdf5" "$HDF5_LIBS"; do
+  CPPFLAGS="$saved_CPPFLAGS $HDF5_CFLAGS" LIBS="$HDF5_LIBS $saved_LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <hdf5.h>]],
+      [[return H5Pset_libver_bounds(H5P_DEFAULT, H5F_LIBVER_V18, H5F_LIBVER_V18);]])],
+    [hdf5_links=yes; break])
+done
+AC_MSG_RESULT([$hdf5_links])
+AS_IF([test $hdf5_links = no],
+  [SWEEP_MISSING([HDF5 1.10.2 or later (or set HDF5_CFLAGS and HDF5_LIBS)], [libhdf5-dev])])
 CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
 
 # CHOLMOD is loaded when a mesh first needs it, so only its header is used here.

@@ -35,15 +35,20 @@ double run_cost(const Run *run) {
   return steps * scheme_step_cost(run->scheme) * (double)model->size;
 }
 
-size_t run_memory(const Run *run) {
+size_t run_record_size(const Run *run) {
   const Model *const model = &run->problem->model;
-  if (model->type->kind == MODEL_COMMAND) {
-    return 0;
-  }
   const double steps = expected_steps(&run->clock);
   const double states = 1 + fmin((double)run->state_intervals, steps);
   const double samples = fmin((double)run->samples, steps + 1);
-  const double kept =
-      states * (double)(model->position_size + model->size) + samples * (1 + OBSERVE_VZ);
-  return scheme_memory(run->scheme, model) + (size_t)kept * sizeof(double);
+  const double sample_size = 2 + 2 * fmin(3, (double)model->size); /* time, energy and probe */
+  const double numbers =
+      states * (double)(model->position_size + model->size) + samples * sample_size;
+  return sizeof(Record) + (size_t)numbers * sizeof(double);
+}
+
+size_t run_memory(const Run *run) {
+  const Model *const model = &run->problem->model;
+  return model->type->kind == MODEL_COMMAND
+             ? 0
+             : scheme_memory(run->scheme, model) + run_record_size(run);
 }

@@ -26,7 +26,8 @@ Hash run_hash(const Run *run);
 
 /* Estimates that order the work and keep it within memory. The cost is in arbitrary units. */
 double run_cost(const Run *run);
-size_t run_memory(const Run *run);
+size_t run_memory(const Run *run);      /* while it goes on */
+size_t run_record_size(const Run *run); /* afterwards */
 
 /* The share of the run that is done, which another thread may read for a progress bar. */
 typedef _Atomic double RunProgress;

@@ -1,0 +1,213 @@
+#include "analysis/compare.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+/* One table of each study, with the columns that name a row. */
+typedef struct {
+  Arena *arena;
+  const Table *old, *new;
+  const TextList *keys;
+  bool has_steps;
+  const char *measure; /* settles which row is meant where the new study sweeps further keys */
+  Comparison *comparison;
+} Pairing;
+
+typedef struct {
+  size_t old, new;
+} Pair;
+
+/* References and checks are the planner's means, and may change freely. */
+static bool counts(const Table *table, size_t row) {
+  return !table_find(table, "role") || text_equal(table_text(table, "role", row), "run");
+}
+
+/* Twelve digits make two spellings of one number equal. */
+static const char *cell_text(Arena *arena, const Table *table, const char *name, size_t row) {
+  const double number = table_number(table, name, row);
+  return isnan(number) ? table_text(table, name, row) : text_format(arena, "%.12g", number);
+}
+
+static void name_by(Arena *arena, const Table *table, const char *key, size_t row,
+                    TextList *parts) {
+  const char *const cell = cell_text(arena, table, key, row);
+  if (*cell) {
+    LIST_PUSH(arena, *parts,
+              text_equal(key, "scheme") ? cell : text_format(arena, "%s %s", key, cell));
+  }
+}
+
+static const char *name_of(Arena *arena, const Pairing *pairing, const Table *table, size_t row) {
+  TextList parts = {0};
+  name_by(arena, table, "scheme", row, &parts);
+  for (size_t i = 0; i < pairing->keys->count; i++) {
+    name_by(arena, table, pairing->keys->items[i], row, &parts);
+  }
+  /* An adaptive scheme's mean step is a result, and its tolerance names the run. */
+  if (pairing->has_steps && isnan(table_number(table, "tolerance", row))) {
+    name_by(arena, table, "dt", row, &parts);
+  }
+  return text_join(arena, parts.items, parts.count, ", ");
+}
+
+static Hash key_of(const Pairing *pairing, const Table *table, size_t row) {
+  Arena arena = {0};
+  const Hash key = hash_text((Hash){0}, name_of(&arena, pairing, table, row));
+  arena_free(&arena);
+  return key;
+}
+
+static double distance(const Pairing *pairing, Pair pair) {
+  return fabs(table_number(pairing->new, pairing->measure, pair.new) -
+              table_number(pairing->old, pairing->measure, pair.old));
+}
+
+static void note(const Pairing *pairing, Differences *list, size_t old_row, Difference difference) {
+  difference.subject = name_of(pairing->arena, pairing, pairing->old, old_row);
+  LIST_PUSH(pairing->arena, *list, difference);
+}
+
+static void note_cells(const Pairing *pairing, Differences *list, Pair pair, const char *name) {
+  const Table *const tables[] = {pairing->old, pairing->new};
+  const size_t rows[] = {pair.old, pair.new};
+  const char *cells[2];
+  for (size_t i = 0; i < 2; i++) {
+    const double number = table_number(tables[i], name, rows[i]);
+    cells[i] = isnan(number) ? table_text(tables[i], name, rows[i])
+                             : text_format(pairing->arena, "%.6g", number);
+    cells[i] = *cells[i] ? cells[i] : "none";
+  }
+  note(pairing, list, pair.old, (Difference){NULL, name, cells[0], cells[1]});
+}
+
+/* For each old row, the new row of the same name or HASH_ABSENT. Gives how many are left over. */
+static size_t pair_rows(const Pairing *pairing, size_t *partners) {
+  HashIndex index = {0};
+  size_t *const namesakes = NEW(pairing->arena, size_t, pairing->old->row_count);
+  for (size_t row = 0; row < pairing->old->row_count; row++) {
+    partners[row] = HASH_ABSENT;
+    namesakes[row] =
+        counts(pairing->old, row)
+            ? hash_index_add(pairing->arena, &index, key_of(pairing, pairing->old, row), row)
+            : row;
+  }
+  size_t left_over = 0;
+  for (size_t row = 0; row < pairing->new->row_count; row++) {
+    if (!counts(pairing->new, row)) {
+      continue;
+    }
+    const size_t old = hash_index_find(&index, key_of(pairing, pairing->new, row));
+    left_over += old == HASH_ABSENT || partners[old] != HASH_ABSENT;
+    if (old != HASH_ABSENT &&
+        (partners[old] == HASH_ABSENT ||
+         distance(pairing, (Pair){old, row}) < distance(pairing, (Pair){old, partners[old]}))) {
+      partners[old] = row;
+    }
+  }
+  for (size_t row = 0; row < pairing->old->row_count; row++) {
+    partners[row] = partners[namesakes[row]];
+  }
+  return left_over;
+}
+
+static bool is_same_text(const Pairing *pairing, Pair pair, const char *name) {
+  return text_equal(table_text(pairing->old, name, pair.old),
+                    table_text(pairing->new, name, pair.new));
+}
+
+/* A number that appears or disappears has moved too. */
+static bool has_moved(const Pairing *pairing, Pair pair, const char *name, double limit) {
+  const double before = table_number(pairing->old, name, pair.old);
+  const double after = table_number(pairing->new, name, pair.new);
+  return isnan(before) != isnan(after) || fabs(after - before) > limit;
+}
+
+static bool is_noise(const Table *runs, size_t row) {
+  return table_number(runs, "error", row) <= table_number(runs, "floor", row);
+}
+
+static void compare_run(const Pairing *pairing, Pair pair, double error_limit) {
+  Comparison *const comparison = pairing->comparison;
+  comparison->paired_count++;
+  comparison->evaluations_before += table_number(pairing->old, "force_evaluations", pair.old);
+  comparison->evaluations_after += table_number(pairing->new, "force_evaluations", pair.new);
+  if (!is_same_text(pairing, pair, "status")) {
+    note_cells(pairing, &comparison->regressions, pair, "status");
+  } else if (!is_noise(pairing->old, pair.old) || !is_noise(pairing->new, pair.new)) {
+    const double error = table_number(pairing->old, "error", pair.old);
+    comparison->largest_error_change =
+        fmax(comparison->largest_error_change, distance(pairing, pair) / error);
+    if (has_moved(pairing, pair, "error", error_limit * error)) {
+      note_cells(pairing, &comparison->regressions, pair, "error");
+    }
+  }
+}
+
+static void compare_runs(const Pairing *pairing, double error_limit) {
+  size_t *const partners = NEW(pairing->arena, size_t, pairing->old->row_count);
+  pairing->comparison->added_count = pair_rows(pairing, partners);
+  for (size_t row = 0; row < pairing->old->row_count; row++) {
+    if (partners[row] != HASH_ABSENT) {
+      compare_run(pairing, (Pair){row, partners[row]}, error_limit);
+    } else if (counts(pairing->old, row)) {
+      note(pairing, &pairing->comparison->regressions, row,
+           (Difference){NULL, "run", table_text(pairing->old, "status", row), "missing"});
+    }
+  }
+}
+
+/* A ladder that is missing has been reported through its runs. */
+static void compare_ladders(const Pairing *pairing, double fit_limit) {
+  Comparison *const comparison = pairing->comparison;
+  size_t *const partners = NEW(pairing->arena, size_t, pairing->old->row_count);
+  pair_rows(pairing, partners);
+  for (size_t row = 0; row < pairing->old->row_count; row++) {
+    const Pair pair = {row, partners[row]};
+    if (pair.new == HASH_ABSENT) {
+      continue;
+    }
+    if (!is_same_text(pairing, pair, "verdict")) {
+      note_cells(pairing, &comparison->regressions, pair, "verdict");
+    } else if (text_equal(table_text(pairing->old, "verdict", row), "exact")) {
+      continue; /* its fit is a slope through round-off */
+    }
+    if (has_moved(pairing, pair, "fit", fit_limit)) {
+      note_cells(pairing, &comparison->regressions, pair, "fit");
+    }
+    if (has_moved(pairing, pair, "order", fit_limit)) {
+      note_cells(pairing, &comparison->remarks, pair, "order");
+    }
+  }
+}
+
+static void compare_setting(Arena *arena, const Results *old, const Results *new, const char *table,
+                            const char *name, Comparison *comparison) {
+  const Table *const before = results_find(old, table);
+  const Table *const after = results_find(new, table);
+  if (before && after && !text_equal(table_text(before, name, 0), table_text(after, name, 0))) {
+    LIST_PUSH(
+        arena, comparison->remarks,
+        (Difference){"the study", name, table_text(before, name, 0), table_text(after, name, 0)});
+  }
+}
+
+Comparison compare_results(Arena *arena, const Results *old, const Results *new,
+                           const TextList *keys, CompareLimits limits) {
+  Comparison comparison = {0};
+  compare_setting(arena, old, new, "study", "version", &comparison);
+  compare_setting(arena, old, new, "study", "overrides", &comparison);
+  compare_setting(arena, old, new, "setup", "model", &comparison);
+  compare_setting(arena, old, new, "setup", "error_label", &comparison);
+  const Pairing ladders = {
+      arena,      results_find(old, "orders"), results_find(new, "orders"), keys, false, "fit",
+      &comparison};
+  if (ladders.old && ladders.new) {
+    compare_ladders(&ladders, limits.fit);
+  }
+  const Pairing runs = {
+      arena,      results_find(old, "runs"), results_find(new, "runs"), keys, true, "error",
+      &comparison};
+  compare_runs(&runs, limits.error);
+  return comparison;
+}

@@ -1,0 +1,66 @@
+#include "cli/deliver.h"
+
+#include "report/junit.h"
+#include "report/report.h"
+#include "store/disk.h"
+#include "store/output.h"
+#include "store/results_file.h"
+
+/* Gives whether the staged files may be published, which they may with an error about figures. */
+static bool stage(const Delivery *delivery, const Output *output, bool draws_figures,
+                  Error *error) {
+  const Results *const results = delivery->results;
+  const char *const path = path_from(output->arena, output->staging, RESULTS_FILE_NAME);
+  Error store_error;
+  bool is_stored = !delivery->is_new;
+  bool is_reported = false;
+#pragma omp parallel
+#pragma omp master
+  {
+    if (delivery->is_new) {
+#pragma omp task
+      is_stored = results_file_write(results, path, &store_error);
+    }
+    /* A second try without figures tells whether anything else was at fault. */
+    is_reported =
+        report_write(results, delivery->presentation, output->staging, draws_figures, error) ||
+        (draws_figures &&
+         report_write(results, delivery->presentation, output->staging, false, error));
+  }
+  if (!is_stored) {
+    *error = store_error;
+  }
+  return is_stored && is_reported;
+}
+
+bool deliver(const Delivery *delivery, const Options *options, Error *error) {
+  Arena arena = {0};
+  Output output;
+  bool is_published = false;
+  error->code = EXIT_FINE;
+  if (output_open(&arena, delivery->folder, &output, error)) {
+    is_published = stage(delivery, &output, !options->has[OPTION_NO_FIGURES], error) &&
+                   output_publish(&output, error);
+    output_close(&output);
+  }
+  arena_free(&arena);
+  if (is_published) {
+    (options->has[OPTION_QUIET] ? report_print_failures : report_print)(stdout, delivery->results);
+    fflush(stdout);
+  }
+  return error->code == EXIT_FINE;
+}
+
+bool deliver_junit(const Results *studies, size_t count, const Options *options, Error *error) {
+  if (!options->junit) {
+    return true;
+  }
+  Arena arena = {0};
+  disk_make_folders(path_folder(&arena, options->junit));
+  arena_free(&arena);
+  FILE *const file = file_create(".", options->junit, error);
+  if (file) {
+    junit_write(file, studies, count);
+  }
+  return file && file_finish(file, options->junit, error);
+}

@@ -1,0 +1,18 @@
+/* The end of the road, for running and reporting alike: results go to a folder and the terminal. */
+#pragma once
+
+#include "cli/options.h"
+#include "study/presentation.h"
+
+typedef struct {
+  const Results *results;
+  const Presentation *presentation;
+  const char *folder;
+  bool is_new; /* so the results file is written too */
+} Delivery;
+
+/* When only the figures fail, all else is still published and printed. */
+bool deliver(const Delivery *delivery, const Options *options, Error *error);
+
+/* Does nothing without --junit. */
+bool deliver_junit(const Results *studies, size_t count, const Options *options, Error *error);

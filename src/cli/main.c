@@ -1,0 +1,80 @@
+#include "config.h"
+
+#include "cli/commands.h"
+#include "cli/init.h"
+#include "cli/list.h"
+#include "run/command.h"
+
+#include <errno.h>
+#include <gsl/gsl_errno.h>
+#include <omp.h>
+#include <signal.h>
+#include <string.h>
+
+/* There is nothing to save: each finished run is already in the journal. */
+static void stop(int number) {
+  command_end_all();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void prepare_process(const Options *options) {
+  static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  for (size_t i = 0; i < COUNT(STOPPING); i++) {
+    /* nohup ignores SIGHUP for us, and that must last. */
+    if (signal(STOPPING[i], stop) == SIG_IGN && STOPPING[i] == SIGHUP) {
+      signal(SIGHUP, SIG_IGN);
+    }
+  }
+  signal(SIGXFSZ, SIG_IGN); /* a limit on file size then acts as a full disk does */
+  gsl_set_error_handler_off();
+
+  /* Libraries may start no threads beyond --jobs. */
+  omp_set_num_threads((int)options->jobs);
+  omp_set_max_active_levels(options->jobs > 1);
+}
+
+static ExitCode dispatch(Arena *arena, const Options *options, Error *error) {
+  if (options->has[OPTION_HELP]) {
+    options_print_help(stdout);
+    return EXIT_FINE;
+  }
+  if (options->has[OPTION_VERSION]) {
+    puts(PACKAGE_STRING);
+    return EXIT_FINE;
+  }
+  prepare_process(options);
+  const char *const operand = options->operands.count > 0 ? options->operands.items[0] : NULL;
+  switch (options->command) {
+  case COMMAND_PLAN:
+    return command_plan(arena, options, error);
+  case COMMAND_REPORT:
+    return command_report(arena, options, error);
+  case COMMAND_COMPARE:
+    return command_compare(arena, options, error);
+  case COMMAND_LIST:
+    return command_list(operand, error);
+  case COMMAND_INIT:
+    return command_init(operand, error);
+  default:
+    return command_run(arena, options, error);
+  }
+}
+
+int main(int count, char **words) {
+  Arena arena = {0};
+  Options options;
+  Error error = {0};
+  ExitCode code = options_parse(&arena, count, words, &options, &error)
+                      ? dispatch(&arena, &options, &error)
+                      : error.code;
+  if ((fflush(stdout) != 0 || ferror(stdout)) && code < EXIT_BAD_INPUT) {
+    (void)GIVE_UP(&error, "cannot write to standard output: %s", strerror(errno));
+    code = error.code;
+  }
+  if (code >= EXIT_BAD_INPUT) {
+    fprintf(stderr, "%s\n", error.message);
+  }
+  arena_free(&arena);
+  return (int)code;
+}

@@ -1,0 +1,202 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <math.h>
+#include <omp.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+const CommandSpec COMMANDS[COMMAND_COUNT] = {
+    [COMMAND_RUN] = {"", "STUDY.ini...", 1, SIZE_MAX, "run, measure, store, draw, check [expect]"},
+    [COMMAND_PLAN] = {"plan", "STUDY.ini", 1, SIZE_MAX,
+                      "list the runs and their sizes; run nothing"},
+    [COMMAND_REPORT] = {"report", "RESULTS.h5", 1, 1,
+                        "tables, figures and report again, from that file alone"},
+    [COMMAND_COMPARE] = {"compare", "OLD.h5 NEW.h5", 2, 2,
+                         "what changed: statuses, orders, errors, work"},
+    [COMMAND_LIST] = {"list", "[schemes|models|materials|keys]", 0, 1, "what a study can use"},
+    [COMMAND_INIT] = {"init", "MODEL", 1, 1, "print a commented study that runs as it is"},
+};
+
+const OptionSpec OPTIONS[OPTION_COUNT] = {
+    [OPTION_OUT] = {"out", 'o', "DIR",
+                    "where results go (default: results/STUDY; for report, beside its file)"},
+    [OPTION_JOBS] = {"jobs", 'j', "N", "threads (default: OMP_NUM_THREADS, else every core)"},
+    [OPTION_SET] = {"set", 's', "SECTION.KEY=VALUE", "change a key of the study; repeatable"},
+    [OPTION_NO_FIGURES] = {"no-figures", 0, NULL, "draw no figures"},
+    [OPTION_FRESH] = {"fresh", 0, NULL, "compute every run again"},
+    [OPTION_JUNIT] = {"junit", 0, "FILE", "also write the expectations as JUnit XML"},
+    [OPTION_SHARD] = {"shard", 0, "I/N",
+                      "do share I (from 0) of N; a plain call then writes the results"},
+    [OPTION_TRUST] = {"trust", 0, NULL, "let a study of type = command start its program"},
+    [OPTION_ERROR_LIMIT] = {"error-limit", 0, "SHARE",
+                            "compare: how far an error may move (default: 0.01, or 1%)"},
+    [OPTION_FIT_LIMIT] = {"fit-limit", 0, "AMOUNT",
+                          "compare: how far a fit may move (default: 0.01)"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only what went wrong"},
+    [OPTION_HELP] = {"help", 'h', NULL, "print this help"},
+    [OPTION_VERSION] = {"version", 0, NULL, "print the version"},
+};
+
+const char *const EXIT_MEANINGS[4] = {
+    [EXIT_FINE] = "finished, and every expectation holds",
+    [EXIT_UNMET] = "an expectation does not hold, a run failed, or compare found a regression",
+    [EXIT_BAD_INPUT] = "bad input; nothing was run or written",
+    [EXIT_UNFINISHED] = "could not finish (disk, gnuplot, memory); finished runs are kept",
+};
+
+static const double DEFAULT_LIMIT = 0.01;
+static const Place COMMAND_LINE = {0};
+
+enum { MOST_JOBS = 4096, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
+
+void options_print_help(FILE *stream) {
+  Arena arena = {0};
+  fputs("Measures how time integrators converge, and whether the measured order can be trusted.\n\n"
+        "Usage:\n",
+        stream);
+  for (const CommandSpec *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++) {
+    const char *const usage =
+        text_format(&arena, "%s%s%s", command->name, *command->name ? " " : "", command->operands);
+    fprintf(stream, "  sweep %-37s %s\n", usage, command->help);
+  }
+  fputs("\nOptions:\n", stream);
+  for (const OptionSpec *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+    const char *const brief = option->letter ? text_format(&arena, "-%c,", option->letter) : "";
+    const char *const usage =
+        text_format(&arena, "%s %s", option->name, option->argument ? option->argument : "");
+    fprintf(stream, "  %-3s --%-22s %s\n", brief, usage, option->help);
+  }
+  fputs("\nExit codes:\n", stream);
+  for (size_t code = 0; code < COUNT(EXIT_MEANINGS); code++) {
+    fprintf(stream, "  %zu  %s\n", code, EXIT_MEANINGS[code]);
+  }
+  fputs("\nTo begin: sweep init pendulum > study.ini && sweep study.ini\n", stream);
+  arena_free(&arena);
+}
+
+/* Digits alone, up to `last`. Gives what follows that character, or NULL. */
+static const char *read_count(const char *text, char last, size_t *count) {
+  char *end = NULL;
+  *count = strtoul(text, &end, 10);
+  return isdigit((unsigned char)*text) && *end == last ? end + 1 : NULL;
+}
+
+static bool read_shard(const char *text, Options *options, Error *error) {
+  const char *const rest = read_count(text, '/', &options->shard);
+  return (rest && read_count(rest, '\0', &options->shard_count) &&
+          options->shard < options->shard_count) ||
+         REFUSE(error, COMMAND_LINE, "--shard wants I/N with I from 0 to N - 1, not \"%s\"", text);
+}
+
+static bool read_limit(OptionKind kind, const char *text, double *limit, Error *error) {
+  char *end = NULL;
+  const double number = strtod(text, &end);
+  const bool is_percent = kind == OPTION_ERROR_LIMIT && text_equal(end, "%");
+  *limit = is_percent ? number / 100 : number;
+  return (end != text && (is_percent || !*end) && number >= 0) ||
+         REFUSE(error, COMMAND_LINE, "--%s wants a number of at least 0, such as 0.05, not \"%s\"",
+                OPTIONS[kind].name, text);
+}
+
+static bool read_argument(Arena *arena, OptionKind kind, const char *text, Options *options,
+                          Error *error) {
+  if (!text || !*text) {
+    return REFUSE(error, COMMAND_LINE, "--%s wants %s", OPTIONS[kind].name, OPTIONS[kind].argument);
+  }
+  switch (kind) {
+  case OPTION_JOBS:
+    return (read_count(text, '\0', &options->jobs) && options->jobs >= 1 &&
+            options->jobs <= MOST_JOBS) ||
+           REFUSE(error, COMMAND_LINE, "--jobs wants a whole number from 1 to %d, not \"%s\"",
+                  MOST_JOBS, text);
+  case OPTION_SET:
+    LIST_PUSH(arena, options->overrides, text);
+    return !strchr(text, '\n') || REFUSE(error, COMMAND_LINE, "--set wants a single line");
+  case OPTION_SHARD:
+    return read_shard(text, options, error);
+  case OPTION_ERROR_LIMIT:
+    return read_limit(kind, text, &options->error_limit, error);
+  case OPTION_FIT_LIMIT:
+    return read_limit(kind, text, &options->fit_limit, error);
+  default:
+    *(kind == OPTION_OUT ? &options->out : &options->junit) = text;
+    return true;
+  }
+}
+
+static int code_of(OptionKind kind) {
+  return OPTIONS[kind].letter ? OPTIONS[kind].letter : FIRST_LONG_CODE + (int)kind;
+}
+
+static bool refuse_option(Arena *arena, const char *word, Error *error) {
+  const char *names[OPTION_COUNT];
+  for (size_t i = 0; i < OPTION_COUNT; i++) {
+    names[i] = text_format(arena, "--%s", OPTIONS[i].name);
+  }
+  const char *const nearest =
+      text_nearest(text_copy(arena, word, strcspn(word, "=")), names, OPTION_COUNT);
+  return nearest ? REFUSE(error, COMMAND_LINE, "unknown option %s; did you mean %s?", word, nearest)
+                 : REFUSE(error, COMMAND_LINE, "unknown option %s; see sweep --help", word);
+}
+
+static bool read_words(Arena *arena, int count, char **words, Options *options, Error *error) {
+  struct option longs[OPTION_COUNT + 1] = {{0}};
+  const char *letters = "-:"; /* operands come in their turn, and getopt prints nothing */
+  for (OptionKind kind = 0; kind < OPTION_COUNT; kind++) {
+    const OptionSpec *const option = &OPTIONS[kind];
+    longs[kind] = (struct option){option->name, option->argument != NULL, NULL, code_of(kind)};
+    if (option->letter) {
+      letters = text_format(arena, "%s%c%s", letters, option->letter, option->argument ? ":" : "");
+    }
+  }
+  for (int at = optind, code; (code = getopt_long(count, words, letters, longs, NULL)) != -1;
+       at = optind) {
+    const bool lacks_argument = code == ':';
+    OptionKind kind = 0;
+    while (kind < OPTION_COUNT && code_of(kind) != (lacks_argument ? optopt : code)) {
+      kind++;
+    }
+    if (code == OPERAND_CODE) {
+      LIST_PUSH(arena, options->operands, optarg);
+    } else if (kind == OPTION_COUNT) {
+      return refuse_option(arena, words[at], error);
+    } else if (OPTIONS[kind].argument &&
+               !read_argument(arena, kind, lacks_argument ? NULL : optarg, options, error)) {
+      return false;
+    } else {
+      options->has[kind] = true;
+    }
+  }
+  for (int i = optind; i < count; i++) {
+    LIST_PUSH(arena, options->operands, words[i]);
+  }
+  return true;
+}
+
+static bool read_command(Options *options, Error *error) {
+  TextList *const operands = &options->operands;
+  for (CommandKind kind = COMMAND_RUN + 1; kind < COMMAND_COUNT && operands->count > 0; kind++) {
+    if (text_equal(operands->items[0], COMMANDS[kind].name)) {
+      options->command = kind;
+      *operands = (TextList){operands->items + 1, operands->count - 1, 0};
+      break;
+    }
+  }
+  const CommandSpec *const command = &COMMANDS[options->command];
+  return (operands->count >= command->fewest_operands &&
+          operands->count <= command->most_operands) ||
+         REFUSE(error, COMMAND_LINE, "usage: sweep %s%s%s; see sweep --help", command->name,
+                *command->name ? " " : "", command->operands);
+}
+
+bool options_parse(Arena *arena, int count, char **words, Options *options, Error *error) {
+  *options = (Options){.jobs = (size_t)omp_get_max_threads(),
+                       .error_limit = DEFAULT_LIMIT,
+                       .fit_limit = DEFAULT_LIMIT};
+  return read_words(arena, count, words, options, error) &&
+         (options->has[OPTION_HELP] || options->has[OPTION_VERSION] ||
+          read_command(options, error));
+}

@@ -1,0 +1,78 @@
+#include "config.h"
+
+#include "cli/origin.h"
+
+#include "base/input_limits.h"
+#include "linalg/instructions.h"
+#include "plan/plan.h"
+
+#include <gsl/gsl_version.h>
+#include <inttypes.h>
+#include <link.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+bool origin_load_study(Arena *arena, const char *path, const TextList *overrides, Study *study,
+                       Error *error) {
+  StudySource source = {.path = path, .overrides = *overrides};
+  return file_read(arena, path, LIMIT_STUDY_BYTES, (Place){0}, &source.text, error) &&
+         study_read(arena, &source, study, error) && plan_check(study, error);
+}
+
+/* The linker's --build-id puts a digest of the whole program among its notes. */
+static int hash_notes(struct dl_phdr_info *program, size_t size, void *context) {
+  (void)size;
+  Hash *const hash = context;
+  for (size_t i = 0; i < program->dlpi_phnum; i++) {
+    const ElfW(Phdr) *const segment = &program->dlpi_phdr[i];
+    if (segment->p_type == PT_NOTE) {
+      /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers */
+      const void *const notes = (const void *)(program->dlpi_addr + segment->p_vaddr);
+      *hash = hash_bytes(*hash, notes, segment->p_memsz);
+    }
+  }
+  return 1; /* the program comes first, and its libraries are not wanted */
+}
+
+static Hash program_hash(void) {
+  Hash hash = {0};
+  dl_iterate_phdr(hash_notes, &hash);
+  return hash;
+}
+
+Hash origin_build(void) {
+  return hash_text(hash_text(program_hash(), gsl_version), instruction_set_name());
+}
+
+Table *origin_table(Arena *arena, const Study *study) {
+  const StudySource *const source = &study->source;
+  struct utsname system = {0};
+  uname(&system);
+  const char *const cells[][2] = {
+      {"title", study->presentation.title},
+      {"path", source->path},
+      {"text", source->text.data},
+      {"overrides", text_join(arena, source->overrides.items, source->overrides.count, "\n")},
+      {"version", PACKAGE_VERSION},
+      {"build", text_format(arena, "%016" PRIx64 ", compiler %s, GSL %s", program_hash().low,
+                            __VERSION__, gsl_version)},
+      {"machine", text_format(arena, "%s: %s %s, %s, %s", system.nodename, system.sysname,
+                              system.release, system.machine, instruction_set_name())},
+  };
+  Table *const table = table_create(arena, "study", 1);
+  for (size_t i = 0; i < COUNT(cells); i++) {
+    table_column(arena, table, cells[i][0], COLUMN_TEXTS)->texts[0] = cells[i][1];
+  }
+  return table;
+}
+
+StudySource origin_source(Arena *arena, const Table *table) {
+  const char *const text = table_text(table, "text", 0);
+  StudySource source = {.path = table_text(table, "path", 0), .text = {text, strlen(text)}};
+  const char *const overrides = table_text(table, "overrides", 0);
+  char *rest = text_copy(arena, overrides, strlen(overrides));
+  while (rest && *rest) {
+    LIST_PUSH(arena, source.overrides, strsep(&rest, "\n"));
+  }
+  return source;
+}

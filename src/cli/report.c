@@ -1,0 +1,42 @@
+/* sweep report RESULTS.h5 */
+#include "cli/commands.h"
+
+#include "cli/deliver.h"
+#include "cli/origin.h"
+#include "store/disk.h"
+#include "store/output.h"
+#include "store/results_file.h"
+
+/* Only what is drawn can change without running anything. */
+static bool read_presentation(Arena *arena, const Results *results, const TextList *overrides,
+                              Presentation *presentation, Error *error) {
+  StudySource source = origin_source(arena, results_find(results, "study"));
+  for (size_t i = 0; i < overrides->count; i++) {
+    LIST_PUSH(arena, source.overrides, overrides->items[i]);
+  }
+  return study_read_presentation(arena, &source, presentation, error) &&
+         presentation_check(presentation, results_find(results, "runs"), error);
+}
+
+static bool check_neighbour(Arena *arena, const char *path, const char *folder, Error *error) {
+  const char *const neighbour = path_from(arena, folder, RESULTS_FILE_NAME);
+  return !disk_has(neighbour) || disk_is_same(neighbour, path) ||
+         REFUSE(error, ((Place){path, 0}),
+                "its figures would stand beside other results, %s; name a folder with --out",
+                neighbour);
+}
+
+ExitCode command_report(Arena *arena, const Options *options, Error *error) {
+  const char *const path = options->operands.items[0];
+  const char *const folder = options->out ? options->out : path_folder(arena, path);
+  Results results = {0};
+  Presentation presentation = {0};
+  const bool is_done =
+      results_file_read(arena, path, &results, error) &&
+      read_presentation(arena, &results, &options->overrides, &presentation, error) &&
+      output_check(folder, NULL, error) &&
+      (options->out || check_neighbour(arena, path, folder, error)) &&
+      deliver(&(Delivery){&results, &presentation, folder, false}, options, error) &&
+      deliver_junit(&results, 1, options, error);
+  return is_done ? EXIT_FINE : error->code;
+}

@@ -1,0 +1,18 @@
+/* Folders. What fails sets errno. */
+#pragma once
+
+#include "base/text.h"
+
+/* With any parents that are missing. */
+bool disk_make_folders(const char *path);
+
+/* The names in a folder, sorted; none if it cannot be read. */
+TextList disk_list(Arena *arena, const char *folder);
+
+/* Removes a folder with all that it holds. Links are not followed. */
+void disk_remove_tree(const char *path);
+
+bool disk_has(const char *path);
+
+/* Whether both paths lead to one file. */
+bool disk_is_same(const char *first, const char *second);

@@ -1,0 +1,27 @@
+/* A record as bytes, and back. Only the build that wrote them reads them, so they are laid out as
+   in memory. */
+#pragma once
+
+#include "base/hash.h"
+#include "run/record.h"
+
+#include <stdio.h>
+
+/* The arrays' numbers follow, and then the message with zeros up to a multiple of 8 bytes. */
+typedef struct {
+  Hash checksum; /* of the rest of the entry */
+  Hash key;
+  uint64_t size; /* of the whole entry */
+  Outcome outcome;
+  uint64_t counts[ARRAY_COUNT];
+} JournalEntry;
+
+JournalEntry *journal_entry_pack(Arena *arena, Hash key, const Record *record);
+
+Hash journal_entry_checksum(const JournalEntry *entry);
+
+/* The next entry of a file with `*bytes_left` to go, or NULL if it is cut off or damaged. */
+const JournalEntry *journal_entry_read(Arena *arena, FILE *file, uint64_t *bytes_left);
+
+/* The record borrows from the entry. */
+Record journal_entry_unpack(const JournalEntry *entry);

@@ -1,0 +1,22 @@
+/* Results as an HDF5 file. docs/storage.md gives the layout. */
+#pragma once
+
+#include "base/error.h"
+#include "base/table.h"
+
+enum { RESULTS_FORMAT_VERSION = 1 };
+
+/* Writes a new file and syncs it. Equal results give equal bytes. */
+bool results_file_write(const Results *results, const char *path, Error *error);
+
+/* Refuses a file that is damaged, of a newer format, or not from this program. */
+bool results_file_read(Arena *arena, const char *path, Results *results, Error *error);
+
+/* What a file says of itself, at little cost. */
+typedef struct {
+  bool is_results_file;
+  const char *study_path; /* "" if unknown */
+} ResultsLabel;
+
+/* Refuses only a newer format. */
+bool results_file_read_label(Arena *arena, const char *path, ResultsLabel *label, Error *error);

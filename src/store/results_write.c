@@ -1,0 +1,150 @@
+#include "base/text.h"
+#include "store/layout.h"
+#include "store/results_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A dataset up to this size is kept inside its header, which saves HDF5 a third of its time. */
+enum { MOST_COMPACT_BYTES = 16 << 10 };
+
+/* How objects are created: in the order of their writing, and without time stamps. */
+typedef struct {
+  hid_t group, small_dataset, large_dataset;
+} Creation;
+
+static hid_t timeless(hid_t class) {
+  const hid_t properties = H5Pcreate(class);
+  H5Pset_obj_track_times(properties, false);
+  return properties;
+}
+
+static hid_t ordered(hid_t class) {
+  const hid_t properties = timeless(class);
+  H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED);
+  return properties;
+}
+
+static void write_attribute(hid_t object, const char *name, uint64_t value) {
+  const hid_t space = H5Screate(H5S_SCALAR);
+  const hid_t attribute = H5Acreate2(object, name, H5T_STD_U64LE, space, H5P_DEFAULT, H5P_DEFAULT);
+  H5Awrite(attribute, H5T_NATIVE_UINT64, &value);
+  H5Aclose(attribute);
+  H5Sclose(space);
+}
+
+static void write_dataset(const Creation *creation, hid_t group, const char *name, hid_t file_type,
+                          hid_t memory_type, hsize_t count, const void *values) {
+  const bool is_small = count > 0 && count * H5Tget_size(file_type) <= MOST_COMPACT_BYTES;
+  const hid_t space = H5Screate_simple(1, &count, NULL);
+  const hid_t dataset =
+      H5Dcreate2(group, name, file_type, space, H5P_DEFAULT,
+                 is_small ? creation->small_dataset : creation->large_dataset, H5P_DEFAULT);
+  H5Dwrite(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  H5Dclose(dataset);
+  H5Sclose(space);
+}
+
+static void write_texts(Arena *arena, const Creation *creation, hid_t group, const Column *column,
+                        size_t row_count) {
+  size_t width = 1;
+  for (size_t row = 0; row < row_count; row++) {
+    const size_t length = strlen(column->texts[row]);
+    width = length > width ? length : width;
+  }
+  char *const cells = arena_allocate(arena, row_count, width);
+  for (size_t row = 0; row < row_count; row++) {
+    memcpy(cells + row * width, column->texts[row], strlen(column->texts[row]));
+  }
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, width);
+  H5Tset_strpad(type, H5T_STR_NULLPAD);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  write_dataset(creation, group, column->name, type, type, row_count, cells);
+  H5Tclose(type);
+}
+
+static void write_arrays(Arena *arena, const Creation *creation, hid_t group, const Column *column,
+                         size_t row_count) {
+  uint64_t *const offsets = NEW(arena, uint64_t, row_count + 1);
+  for (size_t row = 0; row < row_count; row++) {
+    offsets[row + 1] = offsets[row] + column->arrays[row].count;
+  }
+  double *const values = NEW(arena, double, offsets[row_count]);
+  for (size_t row = 0; row < row_count; row++) {
+    const Array array = column->arrays[row];
+    if (array.count > 0) {
+      memcpy(values + offsets[row], array.values, array.count * sizeof(double));
+    }
+  }
+  const hid_t type = column->type == COLUMN_INDICES ? H5T_STD_I32LE : H5T_IEEE_F64LE;
+  write_dataset(creation, group, column->name, type, H5T_NATIVE_DOUBLE, offsets[row_count], values);
+  write_dataset(creation, group, text_format(arena, "%s" OFFSETS_SUFFIX, column->name),
+                H5T_STD_I64LE, H5T_NATIVE_INT64, row_count + 1, offsets);
+}
+
+static void write_table(const Creation *creation, hid_t file, const Table *table) {
+  const hid_t group = H5Gcreate2(file, table->name, H5P_DEFAULT, creation->group, H5P_DEFAULT);
+  write_attribute(group, ROWS_ATTRIBUTE, table->row_count);
+  write_attribute(group, CHECKSUM_ATTRIBUTE, layout_checksum(table));
+  for (size_t i = 0; i < table->columns.count; i++) {
+    const Column *const column = table->columns.items[i];
+    Arena arena = {0};
+    if (column->numbers) {
+      write_dataset(creation, group, column->name, H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE,
+                    table->row_count, column->numbers);
+    } else if (column->texts) {
+      write_texts(&arena, creation, group, column, table->row_count);
+    } else {
+      write_arrays(&arena, creation, group, column, table->row_count);
+    }
+    arena_free(&arena);
+  }
+  H5Gclose(group);
+}
+
+static Trouble write_file(const Results *results, const char *path) {
+  Trouble trouble = {0};
+  const hid_t access = layout_start(&trouble);
+  const hid_t root = ordered(H5P_FILE_CREATE);
+  const Creation creation = {ordered(H5P_GROUP_CREATE), timeless(H5P_DATASET_CREATE),
+                             timeless(H5P_DATASET_CREATE)};
+  H5Pset_layout(creation.small_dataset, H5D_COMPACT);
+  const hid_t file = H5Fcreate(path, H5F_ACC_EXCL, root, access);
+  write_attribute(file, FORMAT_ATTRIBUTE, RESULTS_FORMAT_VERSION);
+  for (size_t i = 0; i < results->tables.count && !trouble.has_failed; i++) {
+    write_table(&creation, file, results->tables.items[i]);
+  }
+  H5Fflush(file, H5F_SCOPE_LOCAL); /* closing alone can hide a failed write */
+  H5Fclose(file);
+  H5Pclose(creation.large_dataset);
+  H5Pclose(creation.small_dataset);
+  H5Pclose(creation.group);
+  H5Pclose(root);
+  layout_finish(access);
+  return trouble;
+}
+
+static Trouble sync_file(const char *path) {
+  const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    return (Trouble){true, errno};
+  }
+  const bool has_failed = fsync(descriptor) != 0;
+  const Trouble trouble = {has_failed, errno};
+  close(descriptor);
+  return trouble;
+}
+
+bool results_file_write(const Results *results, const char *path, Error *error) {
+  Trouble trouble = write_file(results, path);
+  if (!trouble.has_failed) {
+    trouble = sync_file(path);
+  }
+  if (trouble.has_failed) {
+    return GIVE_UP(error, "cannot write %s: %s", basename(path), strerror(trouble.first_errno));
+  }
+  return true;
+}
