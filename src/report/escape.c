@@ -145,6 +145,36 @@ void escape_gnuplot(FILE *file, const char *text) {
   }
 }
 
+static void write_spelt_for_gnuplot(FILE *file, const char *text, Spelling *spelling) {
+  char *spelt = NULL;
+  size_t size = 0;
+  FILE *const memory = open_memstream(&spelt, &size);
+  if (!memory) {
+    exit_out_of_memory();
+  }
+  write_spelt(memory, text, spelling);
+  if (fclose(memory) != 0) {
+    exit_out_of_memory();
+  }
+  escape_gnuplot(file, spelt);
+  free(spelt);
+}
+
+static const char *spell_markup(uint32_t code, const char *rest) {
+  if (code == '&' && (*rest == '#' || isalpha((unsigned char)*rest))) {
+    return "&#x26;";
+  }
+  return code == ']' && *rest == '>' ? "&#x5D;" : NULL;
+}
+
+void escape_gnuplot_markup(FILE *file, const char *text) {
+  write_spelt_for_gnuplot(file, text, spell_markup);
+}
+
+void escape_gnuplot_tex(FILE *file, const char *text) {
+  write_spelt_for_gnuplot(file, text, spell_tex);
+}
+
 static bool looks_like_formula(const char *text) {
   const char first = text[strspn(text, " \t\r\n")];
   if (!first || !strchr("=+-@", first)) {

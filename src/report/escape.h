@@ -12,6 +12,12 @@ void escape_xml(FILE *file, const char *text);
 /* For the inside of double quotes, in text that is `noenhanced`. */
 void escape_gnuplot(FILE *file, const char *text);
 
+/* The same for the SVG and GIF terminals, which take `&#x3E;` for a letter and pass `]]>` on. */
+void escape_gnuplot_markup(FILE *file, const char *text);
+
+/* The same for the TeX terminal, which passes everything on. */
+void escape_gnuplot_tex(FILE *file, const char *text);
+
 void escape_tex(FILE *file, const char *text);
 void escape_markdown(FILE *file, const char *text);
 void escape_terminal(FILE *file, const char *text);
@@ -19,5 +25,5 @@ void escape_terminal(FILE *file, const char *text);
 /* One whole cell. What a spreadsheet would run as a formula gets an apostrophe before it. */
 void escape_csv(FILE *file, const char *text);
 
-/* How many letters the first five write. */
+/* How many letters a reader sees. */
 size_t escape_letter_count(const char *text);

@@ -1,7 +1,9 @@
 #include "report/report.h"
 
 #include "report/csv.h"
+#include "report/html.h"
 #include "report/sheet.h"
+#include "report/xdmf.h"
 
 enum { MOST_PAPER_ROWS = 200 };
 
@@ -28,11 +30,32 @@ static bool write_tables(Arena *arena, const Results *results, const char *folde
           write_sheet(&orders, sheet_write_tex, folder, "orders.tex", error));
 }
 
+/* Waits for its scripts, from report_prepare until report_write takes it. */
+static Gnuplot early_gnuplot;
+
+void report_prepare(void) {
+  Error found_again_when_drawing;
+  if (!early_gnuplot.process) {
+    gnuplot_start(&early_gnuplot, &found_again_when_drawing);
+  }
+}
+
 bool report_write(const Results *results, const Presentation *presentation, const char *folder,
                   bool draws_figures, Error *error) {
   Arena arena = {0};
-  (void)presentation, (void)draws_figures;
-  const bool is_written = write_tables(&arena, results, folder, error);
+  Easel *easel = NULL;
+  if (draws_figures) {
+    easel = figures_begin(&arena, results, presentation, folder, early_gnuplot);
+    early_gnuplot = (Gnuplot){0};
+  }
+  const bool has_tables = write_tables(&arena, results, folder, error) &&
+                          (!presentation->exports_motion || xdmf_write(results, folder, error));
+  Pictures pictures = {0};
+  Error later;
+  const bool has_figures =
+      !easel || figures_finish(&arena, easel, &pictures, has_tables ? error : &later);
+  const bool has_page =
+      has_tables && html_write(results, presentation->title, &pictures, folder, error);
   arena_free(&arena);
-  return is_written;
+  return has_figures && has_page;
 }

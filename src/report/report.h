@@ -3,6 +3,10 @@
 
 #include "study/presentation.h"
 
+/* Optional, before the runs of a study that will be drawn: starts gnuplot, so that it has loaded by
+   the time that report_write needs it. Left unused, it ends with this program. */
+void report_prepare(void);
+
 /* Writes the tables, `report.html`, any export and, if asked, the figures into an empty folder.
    When only the figures fail, all else has still been written, and no broken figure is left. */
 bool report_write(const Results *results, const Presentation *presentation, const char *folder,

@@ -105,8 +105,6 @@ static const Layout LAYOUTS[] = {
 };
 // clang-format on
 
-typedef LIST(size_t) Rows;
-
 enum { MOST_OUTCOMES = 6 };
 
 /* The position of the row's outcome; that of the closing NULL where it has none. */

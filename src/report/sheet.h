@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+typedef LIST(size_t) Rows;
+
 typedef struct {
   TextList cells; /* the heading, then one for each row */
   bool is_number;

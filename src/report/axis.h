@@ -1,0 +1,27 @@
+/* The range and the ticks of an axis. */
+#pragma once
+
+#include "report/chart.h"
+
+/* Has the figure's own label and scale where it gives them. */
+Axis axis_create(const FigureAxis *wish, const char *label, bool is_log);
+
+/* Gives these panels the same ranges: the figure's own, or else ones that fit their points. */
+void axis_fit(const Figure *figure, Panel *panels, size_t count);
+
+/* 0 at the low end and 1 at the high end; not finite for a value that has no place. */
+double axis_share(const Axis *axis, double value);
+double axis_value(const Axis *axis, double share);
+
+/* Its label is `digits`, times ten to `power` unless that is 0. Either part may be missing. */
+typedef struct {
+  double value;
+  char digits[32];
+  int power;
+  bool is_minor;
+} Tick;
+
+typedef LIST(Tick) Ticks;
+
+/* With at most `most` labels. */
+Ticks axis_ticks(Arena *arena, const Axis *axis, size_t most);

@@ -1,0 +1,95 @@
+/* What a figure shows, as panels of curves. Each kind of figure fills a chart from the results,
+   and script.c alone knows how to say it to gnuplot. */
+#pragma once
+
+#include "report/pen.h"
+#include "study/presentation.h"
+
+/* How much say a point has in the range of the axes. */
+typedef enum {
+  POINT_TAME, /* always in view */
+  POINT_WILD, /* of a blow-up: in view only as far as that does not flatten the rest */
+  POINT_ASIDE,
+} PointWeight;
+
+/* A point that is NaN, or not positive on a log scale, breaks its line. */
+typedef struct {
+  double x, y;
+  PointWeight weight;
+} Point;
+
+typedef LIST(Point) Points;
+
+typedef enum {
+  DRAW_LINE,
+  DRAW_MARKED_LINE, /* with a few markers along it */
+  DRAW_MARKERS,
+  DRAW_OPEN_MARKERS,
+  DRAW_DOTS,
+  DRAW_FACES, /* filled polygons, the later in front */
+} Drawing;
+
+typedef struct {
+  Drawing drawing;
+  Pen pen;
+  Points points;
+} Curve;
+
+typedef struct {
+  Drawing drawing;
+  Pen pen;
+  const char *text;
+} LegendEntry;
+
+/* Text that starts at a point of the data. */
+typedef struct {
+  Point at;
+  const char *text;
+} Note;
+
+typedef struct {
+  const char *label;
+  bool is_log;
+  double low, high;
+} Axis;
+
+typedef struct {
+  const char *title; /* or NULL */
+  const char *alarm; /* shown in the panel's corner, or NULL */
+  Axis x, y;
+  LIST(Curve) curves; /* the later in front */
+  LIST(LegendEntry) legend;
+  LIST(Note) notes;
+} Panel;
+
+/* One picture: a still figure, or a frame of an animation. */
+typedef struct {
+  LIST(Panel) panels;
+  const char *caption; /* under the panels, or NULL */
+  size_t columns;      /* 0 leaves it to the layout */
+  bool keeps_shape;    /* a unit is as long across as upwards */
+  bool hides_axes;
+} Chart;
+
+/* Empty where the results hold nothing for the figure. */
+typedef LIST(Chart) Frames;
+typedef Frames ChartMaker(Arena *arena, const Results *results, const Figure *figure);
+
+ChartMaker chart_ladders, chart_samples, chart_snapshots, chart_animation, chart_spectrum,
+    chart_mesh_convergence;
+
+static inline Frames chart_still(Arena *arena, Chart chart) {
+  Frames frames = {0};
+  if (chart.panels.count > 0) {
+    LIST_PUSH(arena, frames, chart);
+  }
+  return frames;
+}
+
+/* Adds a curve, and unless `text` is NULL, its entry in the legend. */
+static inline void panel_add(Arena *arena, Panel *panel, Curve curve, const char *text) {
+  LIST_PUSH(arena, panel->curves, curve);
+  if (text) {
+    LIST_PUSH(arena, panel->legend, (LegendEntry){curve.drawing, curve.pen, text});
+  }
+}

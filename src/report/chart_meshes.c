@@ -1,0 +1,175 @@
+/* The mesh figure and the animation: a panel for each run, all in one view. */
+#include "report/axis.h"
+#include "report/series.h"
+#include "report/surface.h"
+
+#include <math.h>
+
+/* More faces than these are a blur, and take long to draw. */
+enum { MOST_STILL_FACES = 2500, MOST_MOVING_FACES = 1000, SNAPSHOTS = 5 };
+
+/* The states that were kept of one run. */
+typedef struct {
+  const char *title, *status;
+  Pen pen;
+  const Surface *surface;
+  bool is_flat;
+  size_t state_size;
+  Array times;
+  const double *states, *final_state;
+  double time_reached;
+} Motion;
+
+typedef struct {
+  LIST(Motion) motions;
+  double end_time;
+  const char *caption;
+} Scene;
+
+static Scene find_scene(Arena *arena, const Results *results, const Figure *figure) {
+  const Table *const runs = results_find(results, "runs");
+  const Table *const meshes = results_find(results, "meshes");
+  Scene scene = {0};
+  if (!runs || !meshes) {
+    return scene;
+  }
+  const Grouping grouping =
+      series_group(arena, results, runs, series_runs(arena, runs, figure), SERIES_OF_RUNS, "none");
+  const Group group = grouping.groups.count > 0 ? grouping.groups.items[0] : (Group){0};
+  const Surface **const surfaces = NEW(arena, const Surface *, meshes->row_count);
+  for (size_t i = 0; i < group.series.count; i++) {
+    const Series *const series = &group.series.items[i];
+    const size_t row = series->row;
+    if (!(table_number(runs, "mesh_row", row) < (double)meshes->row_count)) {
+      continue;
+    }
+    const size_t mesh = (size_t)table_number(runs, "mesh_row", row);
+    surfaces[mesh] = surfaces[mesh] ? surfaces[mesh] : surface_create(arena, meshes, mesh);
+    const Array final_state = table_array(runs, "position", row);
+    const Motion motion = {.title = group.title
+                                        ? text_format(arena, "%s, %s", series->label, group.title)
+                                        : series->label,
+                           .status = table_text(runs, "status", row),
+                           .pen = pen_of_scheme(table_text(runs, "scheme", row), 0, 1),
+                           .surface = surfaces[mesh],
+                           .is_flat = table_number(meshes, "dimension", mesh) == 2,
+                           .state_size = table_array(meshes, "points", mesh).count,
+                           .times = table_array(runs, "state_time", row),
+                           .states = table_array(runs, "state_position", row).values,
+                           .final_state = final_state.values,
+                           .time_reached = table_number(runs, "time", row)};
+    if (motion.surface && (motion.times.count > 0 || final_state.count == motion.state_size)) {
+      LIST_PUSH(arena, scene.motions, motion);
+      scene.end_time = fmax(scene.end_time, motion.time_reached);
+    }
+  }
+  scene.caption = text_format(
+      arena, "%s%s",
+      figure->magnify == 1 ? "" : text_format(arena, "Displacements × %g. ", figure->magnify),
+      grouping.caption ? grouping.caption : "");
+  return scene;
+}
+
+static size_t state_nearest(const Motion *motion, double time) {
+  size_t state = 0;
+  while (state + 1 < motion->times.count &&
+         motion->times.values[state + 1] - time < time - motion->times.values[state]) {
+    state++;
+  }
+  return state;
+}
+
+/* Results that were stored with no such figure in mind have only the final state. */
+static Curve draw_state(Arena *arena, const Figure *figure, const Motion *motion, size_t state,
+                        size_t most_faces, double paleness) {
+  const bool is_tame = text_equal(motion->status, "ok") || (state == 0 && motion->times.count > 0);
+  const double *const displacements =
+      motion->times.count > 0 ? motion->states + state * motion->state_size : motion->final_state;
+  Curve curve = surface_draw(arena, motion->surface, displacements, figure->magnify, most_faces,
+                             is_tame ? POINT_TAME : POINT_ASIDE);
+  curve.pen = (Pen){.colour = pen_shade(motion->pen.colour, paleness),
+                    .fill = pen_shade(motion->pen.colour, 0.7 + 0.35 * paleness),
+                    .width = curve.drawing == DRAW_FACES ? 0.3 : 0.8};
+  return curve;
+}
+
+static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motion, double time) {
+  const bool has_stopped =
+      !text_equal(motion->status, "ok") && time >= motion->time_reached * (1 - 1e-9);
+  return (Panel){.title = motion->title,
+                 .alarm = has_stopped ? text_format(arena, "%s at t = %.4g", motion->status,
+                                                    motion->time_reached)
+                                      : NULL,
+                 .x = {.label = figure->x.label ? figure->x.label : "x"},
+                 .y = {.label = figure->y.label ? figure->y.label : "y"}};
+}
+
+Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figure) {
+  const Scene scene = find_scene(arena, results, figure);
+  const size_t count = figure->times.count ? figure->times.count : SNAPSHOTS;
+  Chart chart = {.caption = scene.caption, .keeps_shape = true};
+  for (size_t m = 0; m < scene.motions.count; m++) {
+    const Motion *const motion = &scene.motions.items[m];
+    Panel panel = empty_panel(arena, figure, motion, INFINITY);
+    for (size_t i = 0, previous = SIZE_MAX; i < count; i++) {
+      const double share = count > 1 ? (double)i / (double)(count - 1) : 1;
+      const size_t state = state_nearest(motion, figure->times.count ? figure->times.values[i]
+                                                                     : share * scene.end_time);
+      const bool has_states = motion->times.count > 0;
+      if (state != previous) {
+        const double paleness = has_states ? 0.7 * (1 - share) : 0;
+        panel_add(arena, &panel,
+                  draw_state(arena, figure, motion, state, MOST_STILL_FACES, paleness),
+                  text_format(arena, "t = %.4g",
+                              has_states ? motion->times.values[state] : motion->time_reached));
+      }
+      previous = state;
+    }
+    chart.hides_axes = !motion->is_flat;
+    LIST_PUSH(arena, chart.panels, panel);
+  }
+  axis_fit(figure, chart.panels.items, chart.panels.count);
+  return chart_still(arena, chart);
+}
+
+Frames chart_animation(Arena *arena, const Results *results, const Figure *figure) {
+  const Scene scene = find_scene(arena, results, figure);
+  const size_t width = scene.motions.count;
+  const Motion *densest = NULL;
+  for (const Motion *motion = scene.motions.items; motion != scene.motions.items + width;
+       motion++) {
+    densest = motion->times.count > (densest ? densest->times.count : 0) ? motion : densest;
+  }
+  Frames frames = {0};
+  if (!densest) {
+    return frames;
+  }
+  const size_t intervals = densest->times.count - 1;
+  const bool is_limit =
+      intervals > 0 && intervals < figure->frames && densest->time_reached == scene.end_time;
+  const size_t last = is_limit ? intervals : figure->frames;
+  Panel *const panels = NEW(arena, Panel, (last + 1) * width);
+  for (size_t frame = 0; frame <= last; frame++) {
+    const double time = scene.end_time * (double)frame / (double)last;
+    for (size_t m = 0; m < width; m++) {
+      const Motion *const motion = &scene.motions.items[m];
+      Panel *const panel = &panels[frame * width + m];
+      *panel = empty_panel(arena, figure, motion, time);
+      panel_add(
+          arena, panel,
+          draw_state(arena, figure, motion, state_nearest(motion, time), MOST_MOVING_FACES, 0),
+          NULL);
+    }
+    const int decimals = (int)fmax(0, 1 - floor(log10(fmax(scene.end_time, 1e-30) / (double)last)));
+    LIST_PUSH(arena, frames,
+              (Chart){.panels = {panels + frame * width, width, width},
+                      .caption = text_format(arena, "t = %.*f   %s", decimals, time, scene.caption),
+                      .columns = width == 4  ? 2
+                                 : width < 3 ? width
+                                             : 3,
+                      .keeps_shape = true,
+                      .hides_axes = true});
+  }
+  axis_fit(figure, panels, (last + 1) * width);
+  return frames;
+}

@@ -1,0 +1,153 @@
+/* The figures that draw a table of their own: spectrum and mesh convergence. */
+#include "report/axis.h"
+#include "report/series.h"
+
+#include <math.h>
+
+static Points points_of(Arena *arena, Array x, Array y) {
+  Points points = {0};
+  for (size_t i = 0; i < x.count && i < y.count; i++) {
+    LIST_PUSH(arena, points, (Point){x.values[i], y.values[i], POINT_TAME});
+  }
+  return points;
+}
+
+static const struct {
+  const char *column, *label;
+} SPECTRUM_PANELS[] = {{"spectral_radius", "spectral radius"},
+                       {"damping_ratio", "numerical damping ratio"},
+                       {"period_error", "relative period error"}};
+
+static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figure,
+                            const Group *group, size_t which) {
+  /* The figure's own y axis is about the spectral radius. */
+  Figure wishes = *figure;
+  wishes.y = which == 0 ? figure->y : (FigureAxis){0};
+  Panel panel = {.x = axis_create(&wishes.x, "ω Δt", true),
+                 .y = axis_create(&wishes.y, SPECTRUM_PANELS[which].label, false)};
+  for (size_t i = 0; i < group->series.count; i++) {
+    const Series *const series = &group->series.items[i];
+    const Points points = points_of(arena, table_array(table, "omega_dt", series->row),
+                                    table_array(table, SPECTRUM_PANELS[which].column, series->row));
+    /* Damping and period matter only while a step resolves the motion. */
+    for (size_t k = 0; k < points.count; k++) {
+      Point *const point = &points.items[k];
+      point->y = which > 0 && point->x > M_PI ? NAN : point->y;
+      point->weight = fabs(point->y) > (which == 0 ? 1.25 : 0.5) ? POINT_ASIDE : POINT_TAME;
+    }
+    const bool is_last = which + 1 == COUNT(SPECTRUM_PANELS);
+    panel_add(arena, &panel, (Curve){DRAW_MARKED_LINE, series->pen, points},
+              is_last ? series->label : NULL);
+  }
+  static const double RADII[] = {-0.05, 1.25};
+  wishes.y.range = which == 0 && !wishes.y.range && !panel.y.is_log ? RADII : wishes.y.range;
+  axis_fit(&wishes, &panel, 1);
+  return panel;
+}
+
+Frames chart_spectrum(Arena *arena, const Results *results, const Figure *figure) {
+  const Table *const table = results_find(results, "spectrum");
+  Rows rows = {0};
+  for (size_t row = 0; table && row < table->row_count; row++) {
+    if (selection_matches(&figure->selection, table, row)) {
+      LIST_PUSH(arena, rows, row);
+    }
+  }
+  if (rows.count == 0) {
+    return (Frames){0};
+  }
+  const Grouping grouping =
+      series_group(arena, results, table, rows, SERIES_OF_LADDERS, figure->panels);
+  Chart chart = {.caption = grouping.caption,
+                 .columns = grouping.groups.count > 1 ? COUNT(SPECTRUM_PANELS) : 0};
+  for (size_t g = 0; g < grouping.groups.count; g++) {
+    for (size_t which = 0; which < COUNT(SPECTRUM_PANELS); which++) {
+      LIST_PUSH(arena, chart.panels,
+                spectrum_panel(arena, table, figure, &grouping.groups.items[g], which));
+    }
+  }
+  return chart_still(arena, chart);
+}
+
+/* Richardson's model: u(h) = u0 + (u1 - u0) (h / h1)^p, from the finest mesh down to h = 0. */
+static void add_extrapolation(Arena *arena, const Table *table, const Series *series, Point finest,
+                              Panel *panel) {
+  enum { PIECES = 12 };
+  const double limit = table_number(table, "extrapolated", series->row);
+  const double order = table_number(table, "order", series->row);
+  const double band = table_number(table, "gci", series->row) * fabs(finest.y);
+  Curve model = {DRAW_LINE, GUIDE_PEN, {0}}, bar = {DRAW_LINE, series->pen, {0}};
+  Curve end = {DRAW_OPEN_MARKERS, series->pen, {0}};
+  bar.pen.dash = DASH_SOLID;
+  bar.pen.width = GUIDE_PEN.width;
+  for (int i = 0; i <= PIECES; i++) {
+    const double share = (double)i / PIECES;
+    LIST_PUSH(
+        arena, model.points,
+        (Point){share * finest.x, limit + (finest.y - limit) * pow(share, order), POINT_WILD});
+  }
+  LIST_PUSH(arena, end.points, (Point){0, limit, POINT_WILD});
+  LIST_PUSH(arena, bar.points, (Point){finest.x, finest.y - band, POINT_WILD});
+  LIST_PUSH(arena, bar.points, (Point){finest.x, finest.y + band, POINT_WILD});
+  panel_add(arena, panel, model, NULL);
+  panel_add(arena, panel, bar, NULL);
+  panel_add(arena, panel, end, NULL);
+}
+
+static void add_convergence(Arena *arena, const Table *table, const Series *series, Panel *panel) {
+  const Points points = points_of(arena, table_array(table, "spacings", series->row),
+                                  table_array(table, "values", series->row));
+  const double order = table_number(table, "order", series->row);
+  const double gci = table_number(table, "gci", series->row);
+  const char *text = series->label;
+  if (points.count > 0 && !isnan(order + gci)) {
+    add_extrapolation(arena, table, series, points.items[points.count - 1], panel);
+    text = text_format(arena, "%s: order %.2f, GCI %.2g%%", text, order, 100 * gci);
+  }
+  panel_add(arena, panel, (Curve){DRAW_LINE, series->pen, points}, NULL);
+  panel_add(arena, panel, (Curve){DRAW_MARKERS, series->pen, points}, NULL);
+  LIST_PUSH(arena, panel->legend, (LegendEntry){DRAW_MARKED_LINE, series->pen, text});
+}
+
+/* The rows that reach the finest mesh hold all the coarser ones too. */
+static Rows finest_rows(Arena *arena, const Table *table, const Figure *figure,
+                        const char *component) {
+  Rows rows = {0};
+  size_t most = 0;
+  for (size_t row = 0; row < table->row_count; row++) {
+    const size_t count = table_array(table, "values", row).count;
+    if (count >= most && text_equal(table_text(table, "component", row), component) &&
+        selection_matches(&figure->selection, table, row)) {
+      rows.count = count > most ? 0 : rows.count;
+      most = count;
+      LIST_PUSH(arena, rows, row);
+    }
+  }
+  return rows;
+}
+
+Frames chart_mesh_convergence(Arena *arena, const Results *results, const Figure *figure) {
+  static const char *const COMPONENTS[] = {"x", "y", "z"};
+  const Table *const table = results_find(results, "mesh_orders");
+  Chart chart = {0};
+  for (size_t c = 0; table && c < COUNT(COMPONENTS); c++) {
+    const Grouping grouping =
+        series_group(arena, results, table, finest_rows(arena, table, figure, COMPONENTS[c]),
+                     SERIES_OF_RUNS, figure->panels ? figure->panels : "none");
+    for (size_t g = 0; g < grouping.groups.count; g++) {
+      const Group *const group = &grouping.groups.items[g];
+      const char *const label = text_format(arena, "displacement in %s", COMPONENTS[c]);
+      Panel panel = {.title = group->title,
+                     .x = axis_create(&figure->x, "mesh spacing", false),
+                     .y = axis_create(&figure->y, label, false)};
+      for (size_t i = 0; i < group->series.count; i++) {
+        add_convergence(arena, table, &group->series.items[i], &panel);
+      }
+      axis_fit(figure, &panel, 1);
+      LIST_PUSH(arena, chart.panels, panel);
+      chart.caption = text_format(arena, "Open markers: extrapolated. Bars: the GCI. %s",
+                                  grouping.caption ? grouping.caption : "");
+    }
+  }
+  return chart_still(arena, chart);
+}

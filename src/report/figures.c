@@ -1,0 +1,188 @@
+#include "report/figures.h"
+
+#include "report/axis.h"
+#include "report/script.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static ChartMaker *const MAKERS[FIGURE_KIND_COUNT] = {
+    [FIGURE_ORDER] = chart_ladders,
+    [FIGURE_WORK] = chart_ladders,
+    [FIGURE_ENERGY] = chart_samples,
+    [FIGURE_TRACE] = chart_samples,
+    [FIGURE_PHASE] = chart_samples,
+    [FIGURE_MESH] = chart_snapshots,
+    [FIGURE_ANIMATION] = chart_animation,
+    [FIGURE_SPECTRUM] = chart_spectrum,
+    [FIGURE_MESH_CONVERGENCE] = chart_mesh_convergence,
+};
+
+/* Rough milliseconds, which only decide whether another process is worth starting. */
+static const double START_COST = 12, POINT_COST = 0.002, SVG_COST = 1, PICTURE_COST = 15;
+
+typedef struct {
+  Gnuplot gnuplot;
+  double load;
+} Painter;
+
+typedef struct {
+  const Figure *figure;
+  unsigned formats;
+} Job;
+
+struct Easel {
+  const char *folder;
+  bool keeps_svg;
+  Painter *painters;
+  size_t painter_count;
+  LIST(Job) jobs;
+  bool is_fine;
+  Error error; /* the first */
+};
+
+static double cost_of(const Frames *frames, unsigned formats) {
+  const int count = __builtin_popcount(formats);
+  double cost =
+      (double)frames->count * (formats == 1U << FORMAT_SVG ? SVG_COST : count * PICTURE_COST);
+  for (const Chart *chart = frames->items; chart < frames->items + frames->count; chart++) {
+    for (size_t p = 0; p < chart->panels.count; p++) {
+      for (size_t c = 0; c < chart->panels.items[p].curves.count; c++) {
+        cost += count * POINT_COST * (double)chart->panels.items[p].curves.items[c].points.count;
+      }
+    }
+  }
+  return cost;
+}
+
+static Painter *least_busy(const Easel *easel) {
+  Painter *best = easel->painters;
+  for (Painter *painter = best; painter < easel->painters + easel->painter_count; painter++) {
+    best = painter->load < best->load ? painter : best;
+  }
+  return best;
+}
+
+/* A figure that was asked for is drawn even so, and says why it is empty. */
+static Frames empty_figure(Arena *arena, const Figure *figure) {
+  Chart chart = {.hides_axes = true};
+  LIST_PUSH(arena, chart.panels,
+            (Panel){.alarm = figure->kind == FIGURE_MESH_CONVERGENCE
+                                 ? "This figure needs three meshes."
+                                 : "The results hold no data for this figure.",
+                    .x = {.high = 1},
+                    .y = {.high = 1}});
+  return chart_still(arena, chart);
+}
+
+static bool begin_figure(Arena *arena, Easel *easel, const Results *results, Job job) {
+  Arena scratch = {0};
+  Frames frames = MAKERS[job.figure->kind](&scratch, results, job.figure);
+  if (frames.count == 0 && !job.figure->is_default) {
+    frames = empty_figure(&scratch, job.figure);
+  }
+  bool is_begun = true;
+  if (frames.count > 0) {
+    Painter *const painter = least_busy(easel);
+    is_begun = (painter->gnuplot.process || gnuplot_start(&painter->gnuplot, &easel->error)) &&
+               script_write(job.figure, &frames, job.formats, easel->folder, &easel->error);
+    if (is_begun) {
+      gnuplot_run(&painter->gnuplot, easel->folder, job.figure->name);
+      painter->load += cost_of(&frames, job.formats);
+      LIST_PUSH(arena, easel->jobs, job);
+    }
+  }
+  arena_free(&scratch);
+  return is_begun;
+}
+
+Easel *figures_begin(Arena *arena, const Results *results, const Presentation *presentation,
+                     const char *folder, Gnuplot started) {
+  Easel *const easel = NEW(arena, Easel, 1);
+  easel->keeps_svg = presentation->formats >> FORMAT_SVG & 1;
+  easel->painter_count = (size_t)omp_get_max_threads();
+  easel->painters = NEW(arena, Painter, easel->painter_count);
+  easel->painters[0].gnuplot = started;
+  for (size_t i = 1; i < easel->painter_count; i++) {
+    easel->painters[i].load = START_COST;
+  }
+  char *const whole_path = realpath(folder, NULL);
+  arena_defer(arena, free, whole_path);
+  easel->folder = whole_path;
+  easel->is_fine =
+      whole_path || GIVE_UP(&easel->error, "cannot find %s: %s", folder, strerror(errno));
+  for (size_t i = 0; easel->is_fine && i < presentation->figures.count; i++) {
+    const Figure *const figure = &presentation->figures.items[i];
+    /* The web page needs the SVG, even where no one else does. */
+    const unsigned formats = figure->kind == FIGURE_ANIMATION
+                                 ? 1U << FORMAT_GIF
+                                 : presentation->formats | 1U << FORMAT_SVG;
+    easel->is_fine = begin_figure(arena, easel, results, (Job){figure, formats});
+  }
+  return easel;
+}
+
+static const char *path_of(Arena *arena, const Easel *easel, Job job, const char *suffix) {
+  return text_format(arena, "%s/%s%s", easel->folder, job.figure->name, suffix);
+}
+
+static bool read_whole(Arena *arena, const char *path, const char *ending, Bytes *content) {
+  enum { TAIL = 16 };
+  Error ignored;
+  return file_read(arena, path, UINT32_MAX, (Place){0}, content, &ignored) &&
+         content->size > TAIL &&
+         memmem(content->data + content->size - TAIL, TAIL, ending, strlen(ending));
+}
+
+/* gnuplot says nothing when the disk is full, so each file must show its own ending. */
+static bool collect(Arena *arena, const Easel *easel, Job job, Picture *picture) {
+  const char *const tex_picture = path_of(arena, easel, job, "-tex.pdf");
+  Bytes other = {0};
+  bool is_whole = !(job.formats >> FORMAT_TEX & 1) ||
+                  read_whole(arena, tex_picture, script_output(FORMAT_PDF).ending, &other);
+  for (Format format = 0; is_whole && format < FORMAT_COUNT; format++) {
+    const Output output = script_output(format);
+    const bool is_shown = format == FORMAT_SVG || format == FORMAT_GIF;
+    is_whole = !(job.formats >> format & 1) ||
+               read_whole(arena, path_of(arena, easel, job, output.suffix), output.ending,
+                          is_shown ? &picture->content : &other);
+  }
+  for (Format format = 0; format < FORMAT_COUNT; format++) {
+    if (!is_whole || (format == FORMAT_SVG && !easel->keeps_svg)) {
+      unlink(path_of(arena, easel, job, script_output(format).suffix));
+    }
+  }
+  if (!is_whole) {
+    unlink(tex_picture);
+  }
+  return is_whole;
+}
+
+bool figures_finish(Arena *arena, Easel *easel, Pictures *pictures, Error *error) {
+  Error later;
+  for (size_t i = 0; i < easel->painter_count; i++) {
+    Gnuplot *const gnuplot = &easel->painters[i].gnuplot;
+    if (gnuplot->process) {
+      easel->is_fine &= gnuplot_finish(gnuplot, easel->is_fine ? &easel->error : &later);
+    }
+  }
+  for (size_t i = 0; i < easel->jobs.count; i++) {
+    const Figure *const figure = easel->jobs.items[i].figure;
+    Picture picture = {figure->name, figure->kind == FIGURE_ANIMATION, {0}};
+    if (collect(arena, easel, easel->jobs.items[i], &picture)) {
+      LIST_PUSH(arena, *pictures, picture);
+    } else if (easel->is_fine) {
+      easel->is_fine = GIVE_UP(&easel->error,
+                               "gnuplot did not write the whole figure %s; is the disk full? The "
+                               "results are kept",
+                               figure->name);
+    }
+  }
+  if (!easel->is_fine) {
+    *error = easel->error;
+  }
+  return easel->is_fine;
+}

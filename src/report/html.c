@@ -1,0 +1,129 @@
+#include "report/html.h"
+
+#include "report/escape.h"
+#include "report/sheet.h"
+
+#include <resolv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROWS = 300 };
+
+static const char HEAD[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<style>\n"
+    "body { font: 16px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;\n"
+    "  max-width: 70rem; margin: 0 auto; padding: 1rem 1rem 3rem; }\n"
+    "h1, p, dd, figcaption, .remark { overflow-wrap: anywhere; }\n"
+    "h1 { font-size: 1.6rem; line-height: 1.2; }\n"
+    "h2 { font-size: 1.25rem; margin-top: 2.2rem; border-bottom: 1px solid #ccc; }\n"
+    "h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; }\n"
+    ".scroll, pre { overflow-x: auto; }\n"
+    "table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }\n"
+    "th, td { padding: .25rem .6rem; text-align: left; vertical-align: top; white-space: nowrap;\n"
+    "  border-bottom: 1px solid #e2e2e2; }\n"
+    "th { border-bottom-color: #777; }\n"
+    ".number { text-align: right; }\n"
+    ".remark { white-space: normal; min-width: 18rem; }\n"
+    ".confirmed, .above, .exact { color: #00654a; font-weight: 600; }\n"
+    ".inconclusive, .diverged { color: #8a5300; font-weight: 600; }\n"
+    ".below, .failed { color: #b00020; font-weight: 600; }\n"
+    ".figures { display: flex; flex-wrap: wrap; gap: 1.5rem; align-items: flex-start; }\n"
+    "figure { margin: 0; max-width: 100%; }\n"
+    "figure > svg, figure > img { display: block; width: 100%; height: auto; }\n"
+    "figcaption, dt { color: #555; font-size: .9rem; }\n"
+    "figcaption { text-align: center; }\n"
+    "dd { margin: 0 0 .5rem; white-space: pre-line; }\n"
+    "pre { background: #f5f5f5; padding: .8rem; font-size: .85rem; }\n"
+    "</style>\n";
+
+static void write_element(FILE *file, const char *tag, const char *text) {
+  fprintf(file, "<%s>", tag);
+  escape_xml(file, text);
+  fprintf(file, "</%s>\n", tag);
+}
+
+static void write_sheets(FILE *file, Arena *arena, const Results *results, const char *heading,
+                         const SheetKind *kinds, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const Sheet sheet = sheet_create(arena, results, kinds[i], MOST_ROWS);
+    if (sheet.row_count > 0) {
+      if (heading) {
+        write_element(file, "h2", heading);
+        heading = NULL;
+      }
+      sheet_write_html(file, &sheet);
+    }
+  }
+}
+
+static void write_picture(FILE *file, Arena *arena, const Picture *picture) {
+  const Bytes content = picture->content;
+  const char *const svg = strstr(content.data, "<svg");
+  const char *const width = svg ? strstr(svg, "width=\"") : NULL;
+  if (picture->is_animation) {
+    const size_t room = 4 * (content.size / 3 + 1) + 1;
+    char *const base64 = NEW(arena, char, room);
+    b64_ntop((const unsigned char *)content.data, content.size, base64, room);
+    fprintf(file, "<figure><img alt=\"Animation\" src=\"data:image/gif;base64,%s\">\n", base64);
+  } else if (width) { /* a screen needs larger type than paper */
+    fprintf(file, "<figure style=\"width: %.0fpx\">%s",
+            1.6 * strtod(width + strlen("width=\""), NULL), svg);
+  }
+  write_element(file, "figcaption", picture->name);
+  fputs("</figure>\n", file);
+}
+
+static void write_source(FILE *file, const Table *study) {
+  static const char *const FIELDS[][2] = {{"path", "Study file"},
+                                          {"overrides", "Set on the command line"},
+                                          {"version", "Version of sweep"},
+                                          {"build", "Build"},
+                                          {"machine", "Machine"}};
+  write_element(file, "h2", "Study");
+  write_element(file, "pre", table_text(study, "text", 0));
+  write_element(file, "h2", "Provenance");
+  fputs("<dl>\n", file);
+  for (size_t i = 0; i < COUNT(FIELDS); i++) {
+    if (table_text(study, FIELDS[i][0], 0)[0]) {
+      write_element(file, "dt", FIELDS[i][1]);
+      write_element(file, "dd", table_text(study, FIELDS[i][0], 0));
+    }
+  }
+  fputs("</dl>\n", file);
+}
+
+bool html_write(const Results *results, const char *title, const Pictures *pictures,
+                const char *folder, Error *error) {
+  static const SheetKind VERDICTS[] = {SHEET_FAILURES, SHEET_ORDERS, SHEET_MESH_ORDERS,
+                                       SHEET_STABILITY, SHEET_SCHEME_REMARKS};
+  static const SheetKind TABLES[] = {SHEET_EXPECTATIONS, SHEET_RUNS, SHEET_REFERENCES, SHEET_MESHES,
+                                     SHEET_SCHEMES};
+  FILE *const file = file_create(folder, "report.html", error);
+  if (!file) {
+    return false;
+  }
+  Arena arena = {0};
+  title = title[0] ? title : "Results of sweep";
+  fputs(HEAD, file);
+  write_element(file, "title", title);
+  fputs("</head>\n<body>\n", file);
+  write_element(file, "h1", title);
+  write_element(file, "p", sheet_headline(&arena, results));
+  write_sheets(file, &arena, results, "Verdicts", VERDICTS, COUNT(VERDICTS));
+  if (pictures->count > 0) {
+    fputs("<h2>Figures</h2>\n<div class=\"figures\">\n", file);
+    for (size_t i = 0; i < pictures->count; i++) {
+      write_picture(file, &arena, &pictures->items[i]);
+    }
+    fputs("</div>\n", file);
+  }
+  write_sheets(file, &arena, results, "Tables", TABLES, COUNT(TABLES));
+  const Table *const study = results_find(results, "study");
+  if (study) {
+    write_source(file, study);
+  }
+  fputs("</body>\n</html>\n", file);
+  arena_free(&arena);
+  return file_finish(file, "report.html", error);
+}

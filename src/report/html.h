@@ -1,0 +1,7 @@
+#pragma once
+
+#include "report/figures.h"
+
+/* Writes report.html: one page that needs no other file. */
+bool html_write(const Results *results, const char *title, const Pictures *pictures,
+                const char *folder, Error *error);

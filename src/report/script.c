@@ -1,0 +1,344 @@
+#include "report/script.h"
+
+#include "report/escape.h"
+#include "report/layout.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How each terminal's units compare with points, as measured on gnuplot 5.4. */
+typedef struct {
+  Output output;
+  const char *name, *options;
+  Escape *escape;
+  double size; /* units of the page for a point; 0 for inches */
+  double font, line, marker, dash;
+} Terminal;
+
+static const Terminal TERMINALS[FORMAT_COUNT] = {
+    [FORMAT_SVG] =
+        {{".svg", "</svg>"}, "svg", "rounded", escape_gnuplot_markup, 4. / 3, 4. / 3, 4. / 3, 1, 2},
+    [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo", "rounded", escape_gnuplot, 0, 0.75, 1, 1, 1},
+    [FORMAT_PNG] = {{".png", "IEND"},
+                    "pngcairo",
+                    "rounded",
+                    escape_gnuplot,
+                    300. / 72,
+                    3.125,
+                    300. / 72,
+                    1,
+                    1},
+    [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"},
+                    "cairolatex",
+                    "pdf rounded",
+                    escape_gnuplot_tex,
+                    0,
+                    0.75,
+                    1,
+                    1,
+                    1},
+    [FORMAT_GIF] =
+        {{".gif", ";"}, "gif", "animate loop 0", escape_gnuplot_markup, 1.6, 1.2, 1, 1, 1},
+};
+
+/* gnuplot's filled circle, square, triangle, diamond, inverted triangle and pentagon. The open
+   form of each is one less. */
+static const int MARKERS[MARKER_COUNT] = {7, 5, 9, 13, 11, 15};
+static const char *const DASHES[DASH_COUNT] = {"solid", "(5,2.5)", "(6,2,0.5,2)", "(2,2)",
+                                               "(0.5,2)"};
+
+Output script_output(Format format) {
+  return TERMINALS[format].output;
+}
+
+/* Data */
+
+/* gnuplot clips in integers, which a blow-up overflows. */
+static double within_reach(const Axis *axis, double value) {
+  const double reach = axis->is_log ? 0.5 : 30, share = axis_share(axis, value);
+  return share > 1 + reach ? axis_value(axis, 1 + reach)
+         : share < -reach  ? axis_value(axis, -reach)
+                           : value;
+}
+
+static bool has_place(const Panel *panel, Point point) {
+  return isfinite(point.x) && isfinite(point.y) && (point.x > 0 || !panel->x.is_log) &&
+         (point.y > 0 || !panel->y.is_log);
+}
+
+static bool has_data(const Panel *panel, const Curve *curve) {
+  for (size_t i = 0; i < curve->points.count; i++) {
+    if (has_place(panel, curve->points.items[i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Enough to place a point within a hundred-thousandth of the axis. */
+static int digits_for(const Axis *axis) {
+  const double size = fmax(fabs(axis->low), fabs(axis->high));
+  return (int)fmin(17, 6 + log10(size / (axis->high - axis->low)) + 0.5);
+}
+
+static void write_points(FILE *file, const Panel *panel, Points points) {
+  const int x_digits = digits_for(&panel->x), y_digits = digits_for(&panel->y);
+  bool is_in_line = false;
+  for (size_t i = 0; i < points.count; i++) {
+    const Point point = points.items[i];
+    if (has_place(panel, point)) {
+      fprintf(file, "%.*g %.*g\n", x_digits, within_reach(&panel->x, point.x), y_digits,
+              within_reach(&panel->y, point.y));
+    } else if (is_in_line) {
+      fputc('\n', file);
+    }
+    is_in_line = has_place(panel, point);
+  }
+}
+
+/* Named blocks, since gnuplot would read a plain file from its start for every curve. */
+static void write_data(FILE *file, const Frames *frames) {
+  size_t number = 0;
+  for (const Chart *chart = frames->items; chart < frames->items + frames->count; chart++) {
+    for (size_t p = 0; p < chart->panels.count; p++) {
+      const Panel *const panel = &chart->panels.items[p];
+      number++;
+      for (size_t c = 0; c < panel->curves.count; c++) {
+        if (has_data(panel, &panel->curves.items[c])) {
+          fprintf(file, "$panel%zu_curve%zu << END\n", number, c + 1);
+          write_points(file, panel, panel->curves.items[c].points);
+          fputs("END\n", file);
+        }
+      }
+    }
+  }
+}
+
+/* Script */
+
+typedef struct {
+  FILE *file;
+  const Terminal *terminal;
+  bool is_tex;
+  const Page *page;
+  size_t panel_number;
+} Writer;
+
+static void write_place(const Writer *writer, double x, double y) {
+  fprintf(writer->file, "screen %.4f,%.4f", x / writer->page->width, 1 - y / writer->page->height);
+}
+
+static void write_label(const Writer *writer, const Label *label) {
+  static const char *const ALIGNMENTS[] = {"left", "center", "center rotate by 90"};
+  FILE *const file = writer->file;
+  fputs("set label \"", file);
+  if (writer->is_tex) {
+    fprintf(file, "\\\\fontsize{%g}{0}\\\\selectfont ", label->size);
+  }
+  writer->terminal->escape(file, label->text);
+  fputs("\" at ", file);
+  write_place(writer, label->x, label->y);
+  fprintf(file, " %s font \",%g\" textcolor rgb \"#%06X\" noenhanced front\n",
+          ALIGNMENTS[label->alignment], label->size, label->colour);
+}
+
+static void write_line_style(const Writer *writer, Pen pen) {
+  fprintf(writer->file, " lc rgb \"#%06X\" lw %g dt %s", pen.colour, pen.width, DASHES[pen.dash]);
+}
+
+static void write_marker_style(const Writer *writer, Drawing drawing, Pen pen) {
+  const double size = drawing == DRAW_DOTS ? 0.25 : 1;
+  const int type = drawing == DRAW_DOTS ? MARKERS[0] : MARKERS[pen.marker];
+  fprintf(writer->file, " pt %d ps %.3g", type - (drawing == DRAW_OPEN_MARKERS),
+          size * writer->terminal->marker);
+}
+
+static void write_swatch(const Writer *writer, const Swatch *swatch) {
+  FILE *const file = writer->file;
+  const Drawing drawing = swatch->entry->drawing;
+  const Pen pen = swatch->entry->pen;
+  const double half_height = drawing == DRAW_FACES ? 3 : 0;
+  if (drawing != DRAW_DOTS) {
+    fputs(drawing == DRAW_FACES ? "set object rectangle from " : "set arrow from ", file);
+    write_place(writer, swatch->left, swatch->y - half_height);
+    fputs(" to ", file);
+    write_place(writer, swatch->right, swatch->y + half_height);
+    if (drawing == DRAW_FACES) {
+      fprintf(file, " noclip fc rgb \"#%06X\" fs solid border rgb \"#%06X\" lw 0.6", pen.fill,
+              pen.colour);
+    } else {
+      fputs(" nohead", file);
+      write_line_style(writer, pen);
+    }
+    fputc('\n', file);
+  }
+  if (drawing == DRAW_DOTS || drawing == DRAW_MARKED_LINE) {
+    fputs("set label \"\" at ", file);
+    write_place(writer, (swatch->left + swatch->right) / 2, swatch->y);
+    fprintf(file, " front point lc rgb \"#%06X\" lw 0.7", pen.colour);
+    write_marker_style(writer, DRAW_MARKERS, drawing == DRAW_DOTS ? (Pen){0} : pen);
+    fputc('\n', file);
+  }
+}
+
+static void write_tick(const Writer *writer, const Tick *tick) {
+  FILE *const file = writer->file;
+  const char *const minus = writer->is_tex ? "-" : "−", *const math = writer->is_tex ? "$" : "";
+  fputc('"', file);
+  if (!tick->is_minor) {
+    const bool is_negative = tick->digits[0] == '-';
+    fprintf(file, "%s%s%s", math, is_negative ? minus : "", tick->digits + is_negative);
+    if (tick->power) {
+      const char *const times = writer->is_tex ? "{\\\\times}" : "×";
+      fprintf(file, "%s10^{%s%d}", tick->digits[0] ? times : "", tick->power < 0 ? minus : "",
+              abs(tick->power));
+    }
+    fputs(math, file);
+  }
+  fprintf(file, "\" %.15g %d", tick->value, tick->is_minor);
+}
+
+static void write_axis(const Writer *writer, char letter, const Axis *axis, Ticks ticks) {
+  FILE *const file = writer->file;
+  fprintf(file, "%s logscale %c; set %crange [%.15e:%.15e]\n", axis->is_log ? "set" : "unset",
+          letter, letter, axis->low, axis->high);
+  fprintf(file, "%s %ctics", ticks.count ? "set" : "unset", letter);
+  if (ticks.count) {
+    fprintf(file, " scale 0.7,0.35 offset %s (", letter == 'x' ? "0,0.2" : "0.4,0");
+  }
+  for (size_t i = 0; i < ticks.count; i++) {
+    write_tick(writer, &ticks.items[i]);
+    fputs(i + 1 < ticks.count ? ", " : ")", file);
+  }
+  fputc('\n', file);
+}
+
+static void write_curve(const Writer *writer, const Curve *curve, size_t number) {
+  enum { MARKERS_ON_A_LINE = 5 };
+  FILE *const file = writer->file;
+  const Pen pen = curve->pen;
+  fprintf(file, ", \\\n  $panel%zu_curve%zu", writer->panel_number, number);
+  if (curve->drawing == DRAW_FACES) {
+    fprintf(file, " with filledcurves closed fc rgb \"#%06X\" fs solid border rgb \"#%06X\" lw %g",
+            pen.fill, pen.colour, pen.width);
+    return;
+  }
+  if (curve->drawing == DRAW_LINE || curve->drawing == DRAW_MARKED_LINE) {
+    fputs(" with lines", file);
+    write_line_style(writer, pen);
+  }
+  if (curve->drawing == DRAW_MARKED_LINE) { /* staggered, so that equal curves both show */
+    const size_t stride = 1 + curve->points.count / MARKERS_ON_A_LINE;
+    fprintf(file, ", \"\" every %zu::%zu", stride, stride * number / (number + 1) % stride);
+  } else if (curve->drawing == DRAW_OPEN_MARKERS) {
+    fputs(" with points lc rgb \"white\"", file);
+    write_marker_style(writer, DRAW_MARKERS, pen);
+    fputs(", \"\"", file);
+  }
+  if (curve->drawing != DRAW_LINE) {
+    fprintf(file, " with points lc rgb \"#%06X\" lw 0.7", pen.colour);
+    write_marker_style(writer, curve->drawing, pen);
+  }
+}
+
+static void write_panel(const Writer *writer, const Panel *panel, const Box *box) {
+  FILE *const file = writer->file;
+  const Page *const page = writer->page;
+  fprintf(file, "set margins screen %.4f, screen %.4f, screen %.4f, screen %.4f\n",
+          box->left / page->width, box->right / page->width, 1 - box->bottom / page->height,
+          1 - box->top / page->height);
+  write_axis(writer, 'x', &box->x, box->x_ticks);
+  write_axis(writer, 'y', &box->y, box->y_ticks);
+  fputs("plot NaN", file);
+  for (size_t c = 0; c < panel->curves.count; c++) {
+    if (has_data(panel, &panel->curves.items[c])) {
+      write_curve(writer, &panel->curves.items[c], c + 1);
+    }
+  }
+  fputc('\n', file);
+}
+
+/* All text goes with the last panel, so that it lies over every curve. */
+static void write_chart(Writer *writer, const Chart *chart) {
+  const Page *const page = writer->page;
+  fprintf(writer->file, "set multiplot\nset border lw 0.6 lc rgb \"%s\"\n",
+          chart->hides_axes ? "#C0C0C0" : "black");
+  for (size_t p = 0; p < chart->panels.count; p++) {
+    for (size_t i = 0; p + 1 == chart->panels.count && i < page->swatches.count; i++) {
+      write_swatch(writer, &page->swatches.items[i]);
+    }
+    for (size_t i = 0; p + 1 == chart->panels.count && i < page->labels.count; i++) {
+      write_label(writer, &page->labels.items[i]);
+    }
+    writer->panel_number++;
+    write_panel(writer, &chart->panels.items[p], &page->boxes.items[p]);
+  }
+  fputs("unset multiplot; unset label; unset arrow; unset object\n", writer->file);
+}
+
+static void write_terminal(const Writer *writer, const Figure *figure, size_t frame_count) {
+  FILE *const file = writer->file;
+  const Terminal *const terminal = writer->terminal;
+  const Page *const page = writer->page;
+  fprintf(file, "\nset terminal %s %s", terminal->name, terminal->options);
+  if (terminal == &TERMINALS[FORMAT_GIF]) {
+    fprintf(file, " delay %.0f", fmax(2, 100 * figure->duration / (double)frame_count));
+  }
+  if (terminal->size > 0) {
+    fprintf(file, " size %.0f,%.0f", terminal->size * page->width, terminal->size * page->height);
+  } else {
+    fprintf(file, " size %.4fin,%.4fin", page->width / 72, page->height / 72);
+  }
+  if (writer->is_tex) {
+    fprintf(file, " header \"\\\\fontsize{%g}{0}\\\\selectfont\"", figure->font_size);
+  }
+  fprintf(file, " %s font \"%s,%g\" fontscale %.4g linewidth %.4g dashlength %g",
+          writer->is_tex ? "" : "enhanced background \"white\"", writer->is_tex ? "" : "Helvetica",
+          figure->font_size, terminal->font, terminal->line, terminal->dash);
+  fputs("\nset output \"", file);
+  escape_gnuplot(file, figure->name);
+  fprintf(file, "%s\"\n", terminal->output.suffix);
+}
+
+static void write_script(FILE *file, const Figure *figure, const Frames *frames, unsigned formats) {
+  Arena arena = {0};
+  Page *const pages = NEW(&arena, Page, frames->count);
+  for (size_t i = 0; i < frames->count; i++) {
+    pages[i] = layout_page(&arena, figure, &frames->items[i]);
+  }
+  fputs("# Run gnuplot on this file, in its folder, to draw the figure again.\n"
+        "reset; set encoding utf8; unset key; set clip two; set samples 2\nload \"",
+        file);
+  escape_gnuplot(file, figure->name);
+  fputs(".dat\"\n", file);
+  for (Format format = 0; format < FORMAT_COUNT; format++) {
+    Writer writer = {file, &TERMINALS[format], format == FORMAT_TEX, pages, 0};
+    if (formats >> format & 1) {
+      write_terminal(&writer, figure, frames->count);
+      for (size_t i = 0; i < frames->count; i++) {
+        writer.page = &pages[i];
+        write_chart(&writer, &frames->items[i]);
+      }
+      fputs("unset output\n", file);
+    }
+  }
+  arena_free(&arena);
+}
+
+bool script_write(const Figure *figure, const Frames *frames, unsigned formats, const char *folder,
+                  Error *error) {
+  Arena arena = {0};
+  bool is_written = true;
+  for (int is_script = 0; is_written && is_script < 2; is_script++) {
+    const char *const name = text_format(&arena, "%s.%s", figure->name, is_script ? "gp" : "dat");
+    FILE *const file = file_create(folder, name, error);
+    if (file && is_script) {
+      write_script(file, figure, frames, formats);
+    } else if (file) {
+      write_data(file, frames);
+    }
+    is_written = file && file_finish(file, name, error);
+  }
+  arena_free(&arena);
+  return is_written;
+}

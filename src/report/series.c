@@ -1,0 +1,217 @@
+#include "report/series.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+enum { MOST_SCHEMES = 6, MOST_VARIANTS = 5, MOST_UNSPLIT = 12, MOST_SPLITS = 12, MOST_PANELS = 36 };
+
+typedef LIST(const Column *) Columns;
+typedef LIST(Rows) Partition;
+
+Rows series_runs(Arena *arena, const Table *runs, const Figure *figure) {
+  Rows rows = {0};
+  for (size_t row = 0; row < runs->row_count; row++) {
+    if (text_equal(table_text(runs, "role", row), "run") &&
+        selection_matches(&figure->selection, runs, row)) {
+      LIST_PUSH(arena, rows, row);
+    }
+  }
+  return rows;
+}
+
+/* The rows that agree in these columns, in the order in which they first appear. */
+static Partition partition(Arena *arena, Rows rows, const Column *const *columns, size_t count) {
+  Partition parts = {0};
+  HashIndex index = {0};
+  for (size_t i = 0; i < rows.count; i++) {
+    const size_t row = rows.items[i];
+    Hash hash = {0};
+    for (size_t c = 0; c < count; c++) {
+      hash = columns[c]->texts ? hash_text(hash, columns[c]->texts[row])
+                               : hash_number(hash, columns[c]->numbers[row]);
+    }
+    const size_t part = hash_index_add(arena, &index, hash, parts.count);
+    if (part == parts.count) {
+      LIST_PUSH(arena, parts, (Rows){0});
+    }
+    LIST_PUSH(arena, parts.items[part], row);
+  }
+  return parts;
+}
+
+static bool varies(const Column *column, Rows rows) {
+  for (size_t i = 1; i < rows.count; i++) {
+    const size_t row = rows.items[i], first = rows.items[0];
+    if (column->texts ? !text_equal(column->texts[row], column->texts[first])
+                      : column->numbers[row] != column->numbers[first] &&
+                            !(isnan(column->numbers[row]) && isnan(column->numbers[first]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The position among `count` of the i-th of `kept` that are evenly spread, both ends included. */
+static size_t spread(size_t i, size_t kept, size_t count) {
+  return kept > 1 ? (i * (count - 1) + (kept - 1) / 2) / (kept - 1) : 0;
+}
+
+static size_t smaller(size_t first, size_t second) {
+  return first < second ? first : second;
+}
+
+typedef struct {
+  Arena *arena;
+  const Table *table;
+  const Column *scheme;
+  Columns variants; /* the other columns in which the rows differ */
+  Columns split;    /* those that a panel's title gives */
+  Grouping grouping;
+} Grouper;
+
+static const char *describe(const Grouper *grouper, Columns columns, size_t row) {
+  Arena *const arena = grouper->arena;
+  const bool is_adaptive = !isnan(table_number(grouper->table, "tolerance", row));
+  TextList parts = {0};
+  for (size_t i = 0; i < columns.count; i++) {
+    const Column *const column = columns.items[i];
+    const bool is_step = text_equal(column->name, "dt");
+    if (column->texts && column->texts[row][0]) {
+      LIST_PUSH(arena, parts,
+                column == grouper->scheme
+                    ? column->texts[row]
+                    : text_format(arena, "%s = %s", column->name, column->texts[row]));
+    } else if (column->numbers && !isnan(column->numbers[row]) && !(is_step && is_adaptive)) {
+      LIST_PUSH(arena, parts,
+                text_format(arena, "%s = %.*g", is_step ? "Δt" : column->name, is_step ? 4 : 8,
+                            column->numbers[row]));
+    }
+  }
+  return text_join(arena, parts.items, parts.count, ", ");
+}
+
+static bool is_split_by(const Grouper *grouper, const Column *column) {
+  for (size_t i = 0; i < grouper->split.count; i++) {
+    if (grouper->split.items[i] == column) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* One panel, with at most `most` curves of each of these schemes. */
+static void add_group(Grouper *grouper, const Rows *schemes, size_t count, size_t most) {
+  Arena *const arena = grouper->arena;
+  Columns named = {0};
+  for (size_t i = 0; i <= grouper->variants.count; i++) {
+    const Column *const column = i == 0 ? grouper->scheme : grouper->variants.items[i - 1];
+    if (!is_split_by(grouper, column)) {
+      LIST_PUSH(arena, named, column);
+    }
+  }
+  const char *const title = describe(grouper, grouper->split, schemes[0].items[0]);
+  Group group = {.title = title[0] ? title : NULL};
+  for (const Rows *rows = schemes; rows < schemes + count; rows++) {
+    const size_t kept = smaller(most, rows->count);
+    for (size_t i = 0; i < kept; i++) {
+      const size_t row = rows->items[spread(i, kept, rows->count)];
+      const char *const scheme = grouper->scheme->texts[row];
+      const char *const label = describe(grouper, named, row);
+      LIST_PUSH(arena, group.series,
+                (Series){row,
+                         label[0]    ? label
+                         : scheme[0] ? scheme
+                                     : "solver",
+                         pen_of_scheme(scheme, i, kept)});
+    }
+  }
+  LIST_PUSH(arena, grouper->grouping.groups, group);
+}
+
+/* As few panels as hold these rows' schemes, equally full. */
+static void add_groups(Grouper *grouper, Rows rows, bool is_one_panel) {
+  const Partition schemes = partition(grouper->arena, rows, &grouper->scheme, 1);
+  const size_t count = is_one_panel ? 1 : (schemes.count + MOST_SCHEMES - 1) / MOST_SCHEMES;
+  grouper->grouping.are_alike &= count == 1;
+  for (size_t i = 0; i < count && grouper->grouping.groups.count < MOST_PANELS; i++) {
+    const size_t first = i * schemes.count / count;
+    const size_t size = smaller((i + 1) * schemes.count / count - first, MOST_PANELS);
+    const size_t most = (MOST_UNSPLIT + size - 1) / size;
+    add_group(grouper, schemes.items + first, size,
+              is_one_panel ? most : smaller(most, MOST_VARIANTS));
+  }
+}
+
+/* A panel compares schemes where it can, and else the variants of one scheme. */
+static Columns choose_split(const Grouper *grouper, Rows rows, SeriesOf of) {
+  Arena *const arena = grouper->arena;
+  const Columns variants = grouper->variants;
+  const size_t scheme_count = partition(arena, rows, &grouper->scheme, 1).count;
+  const size_t variant_count = partition(arena, rows, variants.items, variants.count).count;
+  const bool are_meshes = variants.count > 0 && text_equal(variants.items[0]->name, "mesh");
+  const bool is_crowded = scheme_count > 1 ? rows.count > 4 : are_meshes && rows.count > 3;
+  Columns split = {0};
+  if (scheme_count == rows.count || !is_crowded) {
+    return split;
+  }
+  const bool is_product = 2 * rows.count > scheme_count * variant_count;
+  if (is_product && variant_count <= MOST_SPLITS &&
+      (of == SERIES_OF_LADDERS || variant_count < scheme_count)) {
+    return variants;
+  }
+  if (rows.count > MOST_SCHEMES || is_product) {
+    LIST_PUSH(arena, split, grouper->scheme);
+  }
+  return split;
+}
+
+static Columns find_variants(Arena *arena, const Results *results, const Table *table, Rows rows,
+                             SeriesOf of) {
+  TextList names = sheet_key_columns(arena, results);
+  LIST_PUSH(arena, names, "dt");
+  Columns variants = {0};
+  for (size_t i = 0; i < names.count; i++) {
+    const char *const name = names.items[i];
+    const Column *const column = table_find(table, name);
+    const bool is_step =
+        text_equal(name, "dt") || text_equal(name, "fps") || text_equal(name, "tolerance");
+    if (column && !(is_step && of == SERIES_OF_LADDERS) && varies(column, rows)) {
+      LIST_PUSH(arena, variants, column);
+    }
+  }
+  return variants;
+}
+
+Grouping series_group(Arena *arena, const Results *results, const Table *table, Rows rows,
+                      SeriesOf of, const char *panels) {
+  Grouper grouper = {arena, table, table_find(table, "scheme"), .grouping.are_alike = true};
+  if (!grouper.scheme || rows.count == 0) {
+    return grouper.grouping;
+  }
+  grouper.variants = find_variants(arena, results, table, rows, of);
+  const bool is_one_panel = panels && text_equal(panels, "none");
+  if (!panels) {
+    grouper.split = choose_split(&grouper, rows, of);
+  } else if (!is_one_panel && table_find(table, panels)) {
+    LIST_PUSH(arena, grouper.split, table_find(table, panels));
+  }
+  const Column *const step = table_find(table, "dt");
+  if (of == SERIES_OF_RUNS && step && !varies(step, rows) && !is_split_by(&grouper, step)) {
+    LIST_PUSH(arena, grouper.split, step);
+  }
+  const Partition parts = partition(arena, rows, grouper.split.items, grouper.split.count);
+  const size_t kept = smaller(parts.count, MOST_PANELS);
+  for (size_t i = 0; i < kept; i++) {
+    add_groups(&grouper, parts.items[spread(i, kept, parts.count)], is_one_panel);
+  }
+  size_t shown = 0;
+  for (size_t i = 0; i < grouper.grouping.groups.count; i++) {
+    shown += grouper.grouping.groups.items[i].series.count;
+  }
+  if (shown < rows.count) {
+    grouper.grouping.caption = text_format(arena, "%zu of %zu %s are shown.", shown, rows.count,
+                                           of == SERIES_OF_RUNS ? "runs" : "ladders");
+  }
+  return grouper.grouping;
+}

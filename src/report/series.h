@@ -1,0 +1,33 @@
+/* Which rows of a table become curves, in which panels, and what the legend calls them. */
+#pragma once
+
+#include "report/chart.h"
+#include "report/sheet.h"
+
+typedef struct {
+  size_t row;
+  const char *label;
+  Pen pen;
+} Series;
+
+typedef struct {
+  const char *title; /* what its series have in common, or NULL */
+  LIST(Series) series;
+} Group;
+
+typedef struct {
+  LIST(Group) groups;
+  bool are_alike;      /* the groups are there to be compared, so they should share their axes */
+  const char *caption; /* what was left out, or NULL */
+} Grouping;
+
+/* The study's own runs that the figure selects; no references or checks. */
+Rows series_runs(Arena *arena, const Table *runs, const Figure *figure);
+
+/* Each row is a single run, or stands for a whole ladder and so has no step. */
+typedef enum { SERIES_OF_RUNS, SERIES_OF_LADDERS } SeriesOf;
+
+/* Splits the rows into panels that stay readable. Of too many, an even spread is kept. `panels` is
+   the figure's key of that name. */
+Grouping series_group(Arena *arena, const Results *results, const Table *table, Rows rows,
+                      SeriesOf of, const char *panels);
