@@ -49,6 +49,7 @@ typedef struct {
   const double *position, *velocity;
   Matrix mass;
   double total_mass;
+  const Matrix *inertia; /* the rigid body's, whose `mass` is 1 so that a norm gives an angle */
   const Matrix *damping;  /* NULL without damping */
   const Pattern *pattern; /* of the Hessian */
   size_t scratch_size;
@@ -69,7 +70,8 @@ struct ModelType {
   /* Fills in a zeroed model whose type is set, or refuses settings that do not fit together. */
   bool (*create)(Arena *arena, const Settings *settings, Model *model, Error *error);
 
-  /* Mechanical models only. Allocates nothing. Where V is undefined, the outputs are not finite. */
+  /* Allocates nothing. Where V is undefined, the outputs are not finite. A command has none. The
+     rigid body has no Hessian: its gradient is minus the torque in the body's frame. */
   void (*evaluate)(const Model *model, double time, const double *position, const Evaluation *out);
 
   /* The rest may be NULL. */
@@ -77,7 +79,7 @@ struct ModelType {
   void (*exact)(const Model *model, double time, double *position, double *velocity);
 
   /* Writes the observables that apply, and leaves the others NaN. A momentum applies where it is
-     conserved; a mechanical model's energy is left to the caller, who often knows V already.
+     conserved; the energy is left to the caller, who often knows V already.
      NULL: the probe is the first three coordinates. */
   void (*observe)(const Model *model, const double *position, const double *velocity,
                   double *values);
@@ -95,6 +97,10 @@ struct ModelType {
 
 /* Every type of model; NULL past the last. */
 const ModelType *model_type_at(size_t position);
+
+/* Writes the first three coordinates and their velocities as the probe. */
+void model_observe_coordinates(const Model *model, const double *position, const double *velocity,
+                               double *values);
 
 /* Writes all OBSERVABLE_COUNT values through the type's `observe` or its default. */
 void model_observe(const Model *model, const double *position, const double *velocity,

@@ -7,9 +7,20 @@ typedef struct {
   const Scheme *scheme;
   const Model *model;
   SolverSettings solver;
-  double *position, *velocity;
+  double step_tolerance;
+  double *position, *velocity; /* one array, the state, of `state_size` numbers */
+  size_t state_size;
   double potential; /* V at the state if the step found it on its way, else NaN */
   Work work;
+  double *scratch; /* for evaluating the model */
+
+  /* What a step hands to the next besides the state: the spectrum covers these vectors too. */
+  double **history;
+  size_t history_count, history_size;
+
+  /* Whether the last step left the force at the state behind. Whoever moves the state clears it. */
+  bool knows_force;
+
   void *private; /* the family's own */
 } Stepper;
 

@@ -1,0 +1,97 @@
+/* q'' = -q / |q|^3 in the plane, from the near end of an ellipse whose period is 2 pi. */
+#include "model/small.h"
+
+#include <math.h>
+
+static const Key KEYS[] = {
+    {"eccentricity", KEY_NUMBER, RANGE_OPEN_AT_TOP, 0, 1, .is_required = true, .example = "0.6",
+     .help = "of the orbit, whose period is 2*pi"},
+    {0},
+};
+
+static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
+  (void)error;
+  const double e = setting(settings, "eccentricity")->number;
+  const double state[] = {1 - e, 0, 0, sqrt((1 + e) / (1 - e))};
+  small_set_points(arena, model, 1, 2, &(double){1});
+  model->position = arena_copy(arena, state, COUNT(state), sizeof(double));
+  model->velocity = model->position + 2;
+  return true;
+}
+
+static void evaluate(const Model *model, double time, const double *position,
+                     const Evaluation *out) {
+  (void)model;
+  (void)time;
+  const double x = position[0];
+  const double y = position[1];
+  const double square = x * x + y * y;
+
+  /* Neither the root nor the division waits for the other. */
+  const double distance = sqrt(square);
+  const double inverse_fourth = 1 / (square * square);
+  if (out->gradient) {
+    out->gradient[0] = x * inverse_fourth * distance;
+    out->gradient[1] = y * inverse_fourth * distance;
+  }
+  if (out->potential) {
+    *out->potential = -1 / distance;
+  }
+  if (out->hessian) {
+    const double scale = inverse_fourth / distance;
+    out->hessian[0] = scale * (square - 3 * x * x);
+    out->hessian[1] = out->hessian[2] = scale * -3 * x * y;
+    out->hessian[3] = scale * (square - 3 * y * y);
+  }
+}
+
+/* Solves E - e sin E = M for M in [0, pi]. From above, Newton's method falls steadily to the root. */
+static long double eccentric_anomaly(long double e, long double mean) {
+  long double anomaly = fminl(M_PIl, mean + e);
+  for (;;) {
+    const long double change = (anomaly - e * sinl(anomaly) - mean) / (1 - e * cosl(anomaly));
+    anomaly -= change;
+    if (!(change > 1e-12L * anomaly && anomaly > 0)) {
+      return anomaly;
+    }
+  }
+}
+
+/* The orbit is that of the start as rounded, and in extended precision: over many turns, the last
+   bit of the period would show. */
+static void exact(const Model *model, double time, double *position, double *velocity) {
+  const long double nearest = model->position[0];
+  const long double speed = model->velocity[1];
+  const long double axis = 1 / (2 / nearest - speed * speed);
+  const long double e = 1 - nearest / axis;
+  const long double motion = 1 / (axis * sqrtl(axis));
+  const long double mean = remainderl(motion * time, 2 * M_PIl);
+  const long double anomaly = copysignl(eccentric_anomaly(e, fabsl(mean)), mean);
+  const long double sine = sinl(anomaly);
+  const long double cosine = cosl(anomaly);
+  const long double minor_axis = nearest * speed * sqrtl(axis);
+  const long double rate = motion / (1 - e * cosine);
+  position[0] = (double)(axis * (cosine - e));
+  position[1] = (double)(minor_axis * sine);
+  velocity[0] = (double)(-axis * sine * rate);
+  velocity[1] = (double)(minor_axis * cosine * rate);
+}
+
+/* The sun stays where it is, so only the angular momentum is conserved. */
+static void observe(const Model *model, const double *position, const double *velocity,
+                    double *values) {
+  small_observe_points(model, position, velocity, values);
+  values[OBSERVE_MOMENTUM_X] = values[OBSERVE_MOMENTUM_Y] = NAN;
+}
+
+const ModelType KEPLER_MODEL = {
+    .name = "kepler",
+    .help = "a planet on an ellipse around a fixed sun",
+    .keys = KEYS,
+    .example_end_time = "10",
+    .example_sweep = "scheme = verlet, yoshida4, blanes_moan4\ndt = 0.02 .. 0.0025",
+    .create = create,
+    .evaluate = evaluate,
+    .exact = exact,
+    .observe = observe,
+};

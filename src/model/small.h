@@ -1,0 +1,21 @@
+/* The built-in models of a few coordinates, and what they share. */
+#pragma once
+
+#include "model/model.h"
+
+extern const ModelType PARTICLE_MODEL, OSCILLATOR_MODEL, PENDULUM_MODEL, KEPLER_MODEL, NBODY_MODEL,
+    RIGID_BODY_MODEL;
+
+/* Makes the model `count` point masses that all act on each other. Block (i, j) of its Hessian is
+   slot i * count + j. */
+void small_set_points(Arena *arena, Model *model, size_t count, size_t dimension,
+                      const double *masses);
+
+/* A list of exactly `count` numbers, or as many zeros if the key was left out. `meaning` ends the
+   message about a wrong count. */
+bool small_read_list(Arena *arena, const Value *value, size_t count, const char *meaning,
+                     const double **numbers, Error *error);
+
+/* Writes the probe, and those components of both momenta that the points' dimension has. */
+void small_observe_points(const Model *model, const double *position, const double *velocity,
+                          double *values);

@@ -1,0 +1,73 @@
+/* The loops that run schemes, and the coefficients that each takes. */
+#pragma once
+
+#include "scheme/stepper.h"
+
+struct Family {
+  const char *name;
+  bool is_implicit; /* its solves follow the SolverSettings */
+
+  /* Allocates the family's own memory. The stepper already holds the initial state. */
+  void (*start)(Arena *arena, Stepper *stepper);
+
+  /* An adaptive family has the second in place of the first. */
+  bool (*step)(Stepper *stepper, double time, double step);
+  bool (*step_adaptively)(Stepper *stepper, double *time, double end_time);
+
+  /* The rest may be NULL: no objection, one stage, nothing but the name to hash. */
+  const char *(*objection)(const Scheme *scheme, const Model *model);
+  size_t (*stage_count)(const Scheme *scheme);
+  Hash (*hash)(Hash hash, const Scheme *scheme);
+};
+
+/* The objection of the families that are built on M q'' + C q' + grad V = 0. */
+const char *family_needs_vector_position(const Scheme *scheme, const Model *model);
+
+/* One loop, under the name that the shape of `a` earns. */
+extern const Family EXPLICIT_RUNGE_KUTTA, DIAGONALLY_IMPLICIT, FULLY_IMPLICIT;
+typedef struct {
+  size_t stages;
+  const double *a; /* row by row */
+  const double *b;
+  const double *c; /* NULL: the sums of the rows */
+} Tableau;
+
+const Family *tableau_family(const Tableau *tableau);
+double tableau_node(const Tableau *tableau, size_t stage);
+
+/* Kick 1, drift 1, kick 2, ... */
+extern const Family SPLITTING;
+typedef struct {
+  size_t count;
+  const double *kicks; /* NULL: Verlet steps as long as the drifts, the last of which is 0 */
+  const double *drifts;
+} Splitting;
+
+double splitting_kick(const Splitting *splitting, size_t stage);
+
+extern const Family BDF;
+enum { BDF_MOST_STEPS = 6 };
+typedef struct {
+  size_t steps;
+  const char *start; /* the scheme that takes the first steps; NULL: BDF of rising order */
+} Bdf;
+
+/* Newmark's scheme has both alphas 0. */
+extern const Family NEWMARK;
+typedef struct {
+  double alpha_m, alpha_f, beta, gamma;
+} Newmark;
+
+/* Second order, with the most damping of high frequencies that the alphas allow. */
+#define NEWMARK_FROM_ALPHAS(m, f)                                                                  \
+  { m, f, (1 - (m) + (f)) * (1 - (m) + (f)) / 4, 0.5 - (m) + (f) }
+#define NEWMARK_FROM_RHO(rho) NEWMARK_FROM_ALPHAS((2 * (rho)-1) / ((rho) + 1), (rho) / ((rho) + 1))
+
+extern const Family ADAPTIVE;
+typedef struct {
+  const void *gsl_type; /* the address of one of GSL's gsl_odeiv2_step_type pointers */
+  bool needs_jacobian;
+} Adaptive;
+
+/* These take no coefficients. */
+extern const Family LINEARLY_IMPLICIT, AVERAGE_VECTOR_FIELD, LIE_GROUP;

@@ -1,0 +1,34 @@
+/* A stepper's model in first-order form, y' = f(t, y), where y is the position followed by the
+   velocity. It serves mechanical models and the rigid body alike. */
+#pragma once
+
+#include "linalg/inverse.h"
+#include "scheme/stepper.h"
+
+typedef struct {
+  Stepper *stepper;
+
+  /* M^-1 is `inverse` followed by the diagonal `inverse_mass`: a diagonal mass needs only the
+     second, which loops can then fold into their own arithmetic. */
+  Inverse *inverse;
+  double *inverse_mass;
+  double *product; /* room for one velocity */
+} Motion;
+
+Motion *motion_create(Arena *arena, Stepper *stepper);
+
+/* grad V, counted as a force evaluation. `potential` may be NULL. */
+static inline void motion_gradient(Stepper *stepper, double time, const double *position,
+                                   double *gradient, double *potential) {
+  const Model *const model = stepper->model;
+  stepper->work.force_evaluations++;
+  model->type->evaluate(model, time, position,
+                        &(Evaluation){potential, gradient, NULL, stepper->scratch});
+}
+
+/* Turns a force into its acceleration. */
+void motion_divide_by_mass(const Motion *motion, double *force);
+
+/* rate = f(time, state). `potential` may be NULL. */
+void motion_rate(const Motion *motion, double time, const double *state, double *rate,
+                 double *potential);

@@ -1,0 +1,206 @@
+/* Any Runge-Kutta scheme, on the first-order form:
+
+     k_i = f(t + c_i h, y + h sum of a_ij k_j),   y <- y + h sum of b_i k_i.
+
+   The stages fall into the smallest blocks that can be solved one after another. A block is an
+   explicit stage, an implicit stage, or coupled stages. */
+#include "linalg/vector.h"
+#include "scheme/coupled.h"
+#include "scheme/family.h"
+#include "scheme/implicit.h"
+#include "scheme/motion.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The state plus a step times a row of coefficients times the rates, without the zeros. */
+typedef struct {
+  size_t count;
+  double *coefficients, *weights;
+  const double **terms;
+} Sum;
+
+typedef struct {
+  size_t first, count;
+  double node, diagonal;
+  Coupled *coupled;
+} Block;
+
+typedef struct {
+  LIST(Block) blocks;
+  Sum *sums;   /* each stage's over the earlier blocks, then the step's */
+  double step; /* that their weights are for */
+  double *bases, *rates;
+  Motion *motion;
+  Implicit *implicit;
+  bool ends_on_last_stage, starts_on_first_stage;
+} Loop;
+
+double tableau_node(const Tableau *tableau, size_t stage) {
+  if (tableau->c) {
+    return tableau->c[stage];
+  }
+  double sum = 0;
+  for (size_t j = 0; j < tableau->stages; j++) {
+    sum += tableau->a[stage * tableau->stages + j];
+  }
+  return sum;
+}
+
+static Block find_block(const Tableau *tableau, size_t first) {
+  const size_t stages = tableau->stages;
+  size_t end = first + 1;
+  for (size_t i = first; i < end; i++) {
+    for (size_t j = end; j < stages; j++) {
+      end = tableau->a[i * stages + j] != 0 ? j + 1 : end;
+    }
+  }
+  return (Block){first, end - first, tableau_node(tableau, first),
+                 tableau->a[first * stages + first], NULL};
+}
+
+/* A negative diagonal makes no minimum for the stage solver to find. */
+static bool is_coupled(Block block) {
+  return block.count > 1 || block.diagonal < 0;
+}
+
+const Family *tableau_family(const Tableau *tableau) {
+  const Family *family = &EXPLICIT_RUNGE_KUTTA;
+  for (size_t i = 0; i < tableau->stages; i++) {
+    const Block block = find_block(tableau, i);
+    if (is_coupled(block)) {
+      return &FULLY_IMPLICIT;
+    }
+    family = block.diagonal > 0 ? &DIAGONALLY_IMPLICIT : family;
+  }
+  return family;
+}
+
+static Sum create_sum(Arena *arena, const Stepper *stepper, const double *row, size_t length) {
+  const Loop *const loop = stepper->private;
+  Sum sum = {0, NEW(arena, double, length), NEW(arena, double, length + 1),
+             NEW(arena, const double *, length + 1)};
+  for (size_t j = 0; j < length; j++) {
+    if (row[j] != 0) {
+      sum.coefficients[sum.count] = row[j];
+      sum.terms[sum.count++] = loop->rates + j * stepper->state_size;
+    }
+  }
+  /* The state comes last, so that the small terms are added up before they are rounded to it. */
+  sum.weights[sum.count] = 1;
+  sum.terms[sum.count++] = stepper->position;
+  return sum;
+}
+
+static void add_block(Arena *arena, Stepper *stepper, Block block) {
+  const Tableau *const tableau = stepper->scheme->coefficients;
+  Loop *const loop = stepper->private;
+  for (size_t i = block.first; i < block.first + block.count; i++) {
+    loop->sums[i] = create_sum(arena, stepper, tableau->a + i * tableau->stages, block.first);
+  }
+  if (is_coupled(block)) {
+    block.coupled = coupled_create(arena, stepper, tableau, block.first, block.count);
+  } else if (block.diagonal > 0 && !loop->implicit) {
+    loop->implicit = implicit_create(arena, stepper, tableau->stages);
+  } else if (block.diagonal == 0 && !loop->motion) {
+    loop->motion = motion_create(arena, stepper);
+  }
+  LIST_PUSH(arena, loop->blocks, block);
+}
+
+static void start(Arena *arena, Stepper *stepper) {
+  const Tableau *const tableau = stepper->scheme->coefficients;
+  const size_t stages = tableau->stages;
+  Loop *const loop = stepper->private = NEW(arena, Loop, 1);
+  loop->sums = NEW(arena, Sum, stages + 1);
+  loop->bases = NEW(arena, double, stages * stepper->state_size);
+  loop->rates = NEW(arena, double, stages * stepper->state_size);
+  for (size_t i = 0; i < stages; i += loop->blocks.items[loop->blocks.count - 1].count) {
+    add_block(arena, stepper, find_block(tableau, i));
+  }
+  loop->sums[stages] = create_sum(arena, stepper, tableau->b, stages);
+
+  const Block first = loop->blocks.items[0];
+  loop->starts_on_first_stage = !first.coupled && first.diagonal == 0 && first.node == 0;
+  loop->ends_on_last_stage = fabs(tableau_node(tableau, stages - 1) - 1) < 1e-14;
+  for (size_t j = 0; j < stages; j++) {
+    loop->ends_on_last_stage &= tableau->a[(stages - 1) * stages + j] == tableau->b[j];
+  }
+}
+
+static void set_step(Loop *loop, size_t stages, double step) {
+  loop->step = step;
+  for (const Sum *sum = loop->sums; sum <= loop->sums + stages; sum++) {
+    for (size_t j = 0; j + 1 < sum->count; j++) {
+      sum->weights[j] = step * sum->coefficients[j];
+    }
+  }
+}
+
+static inline void add_up(const Sum *sum, size_t size, double *result) {
+  vector_combine(size, sum->count, sum->weights, sum->terms, result);
+}
+
+/* `potential` is NULL unless the step ends on this block. */
+static bool solve_block(Stepper *stepper, const Block *block, double time, double *potential) {
+  const Loop *const loop = stepper->private;
+  const size_t size = stepper->state_size;
+  double *const rates = loop->rates + block->first * size;
+  for (size_t i = 0; i < block->count; i++) {
+    add_up(&loop->sums[block->first + i], size, loop->bases + i * size);
+  }
+  if (block->coupled) {
+    return coupled_solve(block->coupled, time, loop->step, loop->bases, rates);
+  }
+  const double stage_time = time + block->node * loop->step;
+  if (block->diagonal == 0) {
+    motion_rate(loop->motion, stage_time, loop->bases, rates, potential);
+    return true;
+  }
+  const bool is_solved = implicit_solve(loop->implicit, block->first, stage_time,
+                                        block->diagonal * loop->step, loop->bases, rates);
+  if (is_solved && potential) {
+    *potential = implicit_potential(loop->implicit);
+  }
+  return is_solved;
+}
+
+static bool take_step(Stepper *stepper, double time, double step) {
+  const size_t stages = ((const Tableau *)stepper->scheme->coefficients)->stages;
+  const size_t size = stepper->state_size;
+  Loop *const loop = stepper->private;
+  if (step != loop->step) {
+    set_step(loop, stages, step);
+  }
+  double leftover = 0;
+  for (size_t i = stepper->knows_force; i < loop->blocks.count; i++) {
+    const bool is_end = loop->ends_on_last_stage && i + 1 == loop->blocks.count;
+    if (!solve_block(stepper, &loop->blocks.items[i], time, is_end ? &stepper->potential : NULL)) {
+      return false;
+    }
+    leftover = stepper->work.leftover > leftover ? stepper->work.leftover : leftover;
+  }
+  stepper->work.leftover = leftover;
+  add_up(&loop->sums[stages], size, stepper->position);
+  stepper->knows_force = loop->starts_on_first_stage && loop->ends_on_last_stage;
+  if (stepper->knows_force) {
+    memmove(loop->rates, loop->rates + (stages - 1) * size, size * sizeof(double));
+  }
+  return true;
+}
+
+static size_t stage_count(const Scheme *scheme) {
+  return ((const Tableau *)scheme->coefficients)->stages;
+}
+
+static Hash hash_coefficients(Hash hash, const Scheme *scheme) {
+  const Tableau *const tableau = scheme->coefficients;
+  const size_t row = tableau->stages * sizeof(double);
+  hash = hash_bytes(hash_bytes(hash, tableau->a, tableau->stages * row), tableau->b, row);
+  return tableau->c ? hash_bytes(hash, tableau->c, row) : hash;
+}
+
+#define LOOP .start = start, .step = take_step, .stage_count = stage_count, .hash = hash_coefficients
+const Family EXPLICIT_RUNGE_KUTTA = {.name = "explicit Runge-Kutta", LOOP};
+const Family DIAGONALLY_IMPLICIT = {.name = "diagonally implicit", .is_implicit = true, LOOP};
+const Family FULLY_IMPLICIT = {.name = "fully implicit", .is_implicit = true, LOOP};

@@ -1,0 +1,212 @@
+#include "scheme/spectrum.h"
+
+#include "scheme/family.h"
+
+#include <complex.h>
+#include <gsl/gsl_eigen.h>
+#include <math.h>
+
+enum { MOST_VARIABLES = 2 * BDF_MOST_STEPS, BISECTIONS = 50, CUTS = 40 };
+
+/* The search for a limit climbs from the first omega dt to the last by this ratio. */
+static const double FIRST_PROBE = 1e-3, LAST_PROBE = 1e4, PROBE_RATIO = 1.06;
+
+/* Growth by less than this in a step is not told from rounding. */
+static const double GROWTH_SEEN = 1e-11;
+
+static void evaluate_spring(const Model *model, double time, const double *position,
+                            const Evaluation *out) {
+  (void)model;
+  (void)time;
+  if (out->potential) {
+    *out->potential = *position * *position / 2;
+  }
+  if (out->gradient) {
+    *out->gradient = *position;
+  }
+  if (out->hessian) {
+    *out->hessian = 1;
+  }
+}
+
+/* x'' = -x at rest, and a stepper on it. */
+typedef struct {
+  Arena arena;
+  Model model;
+  double mass, zero;
+  Stepper *stepper;
+  gsl_eigen_nonsymm_workspace *workspace;
+  size_t size; /* of the state and the history together */
+} Bench;
+
+static void free_workspace(void *workspace) {
+  gsl_eigen_nonsymm_free(workspace);
+}
+
+static void open_bench(Bench *bench, const Scheme *scheme) {
+  static const ModelType SPRING = {.evaluate = evaluate_spring};
+  *bench = (Bench){.mass = 1};
+  bench->model = (Model){.type = &SPRING,
+                         .size = 1,
+                         .position_size = 1,
+                         .position = &bench->zero,
+                         .velocity = &bench->zero,
+                         .mass = {MATRIX_DIAGONAL, 1, NULL, &bench->mass},
+                         .total_mass = 1,
+                         .pattern = pattern_dense(&bench->arena, 1)};
+  if (scheme_objection(scheme, &bench->model) || scheme_is_adaptive(scheme)) {
+    return;
+  }
+  Stepper *const stepper = bench->stepper =
+      stepper_create(&bench->arena, scheme, &bench->model, (SolverSettings){1e-15, 50}, 0);
+  bench->size = stepper->state_size + stepper->history_count * stepper->history_size;
+  bench->workspace = gsl_eigen_nonsymm_alloc(bench->size);
+  gsl_eigen_nonsymm_params(0, 1, bench->workspace);
+  arena_defer(&bench->arena, free_workspace, bench->workspace);
+}
+
+static double *variable(const Stepper *stepper, size_t index) {
+  if (index < stepper->state_size) {
+    return &stepper->position[index];
+  }
+  index -= stepper->state_size;
+  return &stepper->history[index / stepper->history_size][index % stepper->history_size];
+}
+
+/* Column j of the step's matrix is where it takes the j-th unit vector. The steps before those
+   leave a start behind. False if the stepper cannot take such a step. */
+static bool find_matrix(const Bench *bench, double step, double *matrix) {
+  Stepper *const stepper = bench->stepper;
+  const size_t size = bench->size;
+  for (size_t turn = 0; turn < stepper->history_count + size; turn++) {
+    const size_t column = turn < stepper->history_count ? 0 : turn - stepper->history_count;
+    for (size_t i = 0; i < size; i++) {
+      *variable(stepper, i) = i == column;
+    }
+    stepper->knows_force = false;
+    bool is_finite = stepper_step(stepper, 0, step);
+    for (size_t i = 0; i < size; i++) {
+      matrix[i * size + column] = *variable(stepper, i);
+      is_finite &= fabs(matrix[i * size + column]) < 1e100;
+    }
+    if (!is_finite) {
+      return false;
+    }
+  }
+  return true;
+}
+
+typedef struct {
+  double radius;
+  double complex principal; /* the largest root above the real axis; NaN if there is none */
+} Roots;
+
+static Roots find_roots(const Bench *bench, double step) {
+  double matrix[MOST_VARIABLES * MOST_VARIABLES];
+  double parts[2 * MOST_VARIABLES];
+  gsl_matrix_view view = gsl_matrix_view_array(matrix, bench->size, bench->size);
+  gsl_vector_complex_view values = gsl_vector_complex_view_array(parts, bench->size);
+  if (!find_matrix(bench, step, matrix) ||
+      gsl_eigen_nonsymm(&view.matrix, &values.vector, bench->workspace) != 0) {
+    return (Roots){INFINITY, NAN};
+  }
+  Roots roots = {0, NAN};
+  for (size_t i = 0; i < bench->size; i++) {
+    const double complex root = parts[2 * i] + parts[2 * i + 1] * (double complex)I;
+    roots.radius = fmax(roots.radius, cabs(root));
+
+    /* Rounding splits a double root at zero into such a pair. */
+    if (cimag(root) > 0 && cabs(root) > 1e-6 && !(cabs(roots.principal) > cabs(root))) {
+      roots.principal = root;
+    }
+  }
+  return roots;
+}
+
+/* A principal root is exp(W (-damping_ratio + i)), where the true one has W = omega dt (Hughes, The
+   Finite Element Method, section 9.1). */
+SpectrumPoint spectrum_measure(const Scheme *scheme, double omega_dt) {
+  Bench bench;
+  open_bench(&bench, scheme);
+  const Roots roots = bench.stepper ? find_roots(&bench, omega_dt) : (Roots){NAN, NAN};
+  arena_free(&bench.arena);
+  const double turn = carg(roots.principal);
+  return (SpectrumPoint){roots.radius, -log(cabs(roots.principal)) / turn, omega_dt / turn - 1};
+}
+
+/* A step's rounding grows as its forces do. */
+static double growth_seen(double step) {
+  return GROWTH_SEEN + 1e-14 * step * step;
+}
+
+static bool is_stable(Roots roots, double step) {
+  return roots.radius <= 1 + growth_seen(step);
+}
+
+/* How far the principal roots are from meeting. */
+static double separation(Roots roots) {
+  return isnan(creal(roots.principal)) ? 0 : cimag(roots.principal);
+}
+
+/* Roots on the unit circle leave it where they meet, perhaps for a narrower range of steps than the
+   probes resolve. Gives an unstable step from near where they come closest, or 0. */
+static double search_meeting(const Bench *bench, double low, double high) {
+  for (size_t i = 0; i < CUTS; i++) {
+    const double steps[] = {low + 0.45 * (high - low), low + 0.55 * (high - low)};
+    Roots roots[2];
+    for (size_t k = 0; k < 2; k++) {
+      roots[k] = find_roots(bench, steps[k]);
+      if (!is_stable(roots[k], steps[k])) {
+        return steps[k];
+      }
+    }
+    if (separation(roots[0]) < separation(roots[1])) {
+      high = steps[1];
+    } else {
+      low = steps[0];
+    }
+  }
+  return 0;
+}
+
+/* A scheme that grows at every step, as a power of omega dt, is first seen to where that power
+   rises out of the rounding. It is known by still growing well below there. */
+static double locate_limit(const Bench *bench, double stable, double unstable) {
+  for (size_t i = 0; i < BISECTIONS; i++) {
+    const double middle = (stable + unstable) / 2;
+    *(is_stable(find_roots(bench, middle), middle) ? &stable : &unstable) = middle;
+  }
+  const double below = 0.8 * stable;
+  return find_roots(bench, below).radius > 1 + growth_seen(below) / 100 ? 0 : stable;
+}
+
+static double find_limit(const Bench *bench) {
+  double separations[2] = {0, 0}; /* at the last probe, and at the one before */
+  for (int probe = 0;; probe++) {
+    const double step = FIRST_PROBE * pow(PROBE_RATIO, probe);
+    if (step > LAST_PROBE) {
+      return INFINITY;
+    }
+    const Roots roots = find_roots(bench, step);
+    if (!is_stable(roots, step)) {
+      return probe == 0 ? 0 : locate_limit(bench, step / PROBE_RATIO, step);
+    }
+    if (roots.radius > 0.99 && separations[0] < fmin(separations[1], separation(roots))) {
+      const double low = step / (PROBE_RATIO * PROBE_RATIO);
+      const double unstable = search_meeting(bench, low, step);
+      if (unstable > 0) {
+        return locate_limit(bench, low, unstable);
+      }
+    }
+    separations[1] = separations[0];
+    separations[0] = separation(roots);
+  }
+}
+
+double spectrum_stability_limit(const Scheme *scheme) {
+  Bench bench;
+  open_bench(&bench, scheme);
+  const double limit = bench.stepper ? find_limit(&bench) : NAN;
+  arena_free(&bench.arena);
+  return limit;
+}

@@ -1,0 +1,153 @@
+/* Kicks and drifts: the exact flows of
+
+     v' = -M^-1 grad V(q, t)     and     q' = v,  v' = -M^-1 C v,  t' = 1.
+
+   With time and damping in the drift, a kick depends on nothing that it changes. So Nystrom schemes
+   keep their order too, and the force of a step's last kick serves the next step's first. */
+#include "linalg/vector.h"
+#include "scheme/family.h"
+#include "scheme/motion.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { POWER_ITERATIONS = 20, MOST_PARTS = 1000 };
+
+typedef struct {
+  double kick, drift;
+  double node;      /* the time of the kick, in steps */
+} Substep;
+
+typedef struct {
+  Motion *motion;
+  size_t count;
+  Substep *substeps;
+  double *gradient; /* as Motion's `inverse` leaves it */
+  double *term;
+  double damping_rate; /* the largest eigenvalue of M^-1 C, roughly */
+} Loop;
+
+double splitting_kick(const Splitting *splitting, size_t stage) {
+  if (splitting->kicks) {
+    return splitting->kicks[stage];
+  }
+  return (splitting->drifts[stage] + (stage > 0 ? splitting->drifts[stage - 1] : 0)) / 2;
+}
+
+/* term <- scale M^-1 C term */
+static void damp_term(const Loop *loop, double scale) {
+  const Motion *const motion = loop->motion;
+  const Model *const model = motion->stepper->model;
+  matrix_multiply(model->damping, loop->term, motion->product);
+  motion_divide_by_mass(motion, motion->product);
+  vector_combine(model->size, 1, &scale, (const double *[]){motion->product}, loop->term);
+}
+
+static double find_damping_rate(const Loop *loop, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    loop->term[i] = cos((double)(i * i)); /* any vector with a share of every mode */
+  }
+  double rate = 1;
+  for (size_t i = 0; i < POWER_ITERATIONS && rate > 0; i++) {
+    damp_term(loop, 1 / rate);
+    rate = sqrt(vector_dot(size, loop->term, loop->term));
+  }
+  return rate;
+}
+
+static void start(Arena *arena, Stepper *stepper) {
+  const Splitting *const splitting = stepper->scheme->coefficients;
+  const Model *const model = stepper->model;
+  Loop *const loop = stepper->private = NEW(arena, Loop, 1);
+  *loop = (Loop){.motion = motion_create(arena, stepper),
+                 .count = splitting->count,
+                 .substeps = NEW(arena, Substep, splitting->count),
+                 .gradient = NEW(arena, double, model->size),
+                 .term = NEW(arena, double, model->size)};
+  double node = 0;
+  for (size_t i = 0; i < splitting->count; i++) {
+    loop->substeps[i] = (Substep){splitting_kick(splitting, i), splitting->drifts[i], node};
+    node += splitting->drifts[i];
+  }
+  if (model->damping) {
+    loop->damping_rate = find_damping_rate(loop, model->size);
+  }
+}
+
+/* With D = M^-1 C:  v <- exp(-s D) v,  q <- q + the integral of that. The series goes one term past
+   the scheme's order, in parts so short that it is stable however strong the damping. */
+static void drift_with_damping(Stepper *stepper, double span) {
+  const Loop *const loop = stepper->private;
+  const size_t size = stepper->model->size;
+  const size_t parts = 1 + (size_t)fmin(fabs(span) * loop->damping_rate, MOST_PARTS);
+  const double part = span / (double)parts;
+  for (size_t i = 0; i < parts; i++) {
+    memcpy(loop->term, stepper->velocity, size * sizeof(double));
+    for (size_t k = 1; k <= stepper->scheme->order + 1; k++) {
+      vector_add_scaled(size, stepper->position, part / (double)k, loop->term, stepper->position);
+      damp_term(loop, -part / (double)k);
+      vector_add_scaled(size, stepper->velocity, 1, loop->term, stepper->velocity);
+    }
+  }
+}
+
+/* A small model's speed is the length of the chain from one force to the next position, so the
+   position takes the force directly rather than through the new velocity. */
+static inline void kick_and_drift(size_t size, double kick, double drift,
+                                  const double *restrict inverse_mass,
+                                  const double *restrict gradient, double *restrict position,
+                                  double *restrict velocity) {
+  for (size_t i = 0; i < size; i++) {
+    const double push = kick * inverse_mass[i];
+    position[i] += drift * velocity[i] - (drift * push) * gradient[i];
+    velocity[i] -= push * gradient[i];
+  }
+}
+
+static bool take_step(Stepper *stepper, double time, double step) {
+  const Loop *const loop = stepper->private;
+  const Model *const model = stepper->model;
+  const Motion *const motion = loop->motion;
+  const Substep *const last = loop->substeps + loop->count - 1;
+  bool knows_force = stepper->knows_force;
+  for (const Substep *substep = loop->substeps; substep <= last; substep++) {
+    if (substep->kick != 0 && !knows_force) {
+      motion_gradient(stepper, time + substep->node * step, stepper->position, loop->gradient,
+                      substep == last && last->drift == 0 ? &stepper->potential : NULL);
+      if (motion->inverse) {
+        inverse_apply(motion->inverse, loop->gradient, loop->gradient);
+      }
+      knows_force = true;
+    }
+    const double drift = substep->drift * step;
+    kick_and_drift(model->size, substep->kick * step, model->damping ? 0 : drift,
+                   motion->inverse_mass, loop->gradient, stepper->position, stepper->velocity);
+    if (model->damping && drift != 0) {
+      drift_with_damping(stepper, drift);
+    }
+    knows_force &= substep->drift == 0;
+  }
+  stepper->knows_force = knows_force;
+  return true;
+}
+
+static size_t stage_count(const Scheme *scheme) {
+  const Splitting *const splitting = scheme->coefficients;
+  const size_t last = splitting->count - 1;
+  return last > 0 && (splitting->drifts[last] == 0 || splitting_kick(splitting, 0) == 0) ? last
+                                                                                         : last + 1;
+}
+
+static Hash hash_coefficients(Hash hash, const Scheme *scheme) {
+  const Splitting *const splitting = scheme->coefficients;
+  const size_t bytes = splitting->count * sizeof(double);
+  hash = hash_bytes(hash_number(hash, scheme->order), splitting->drifts, bytes);
+  return splitting->kicks ? hash_bytes(hash, splitting->kicks, bytes) : hash;
+}
+
+const Family SPLITTING = {.name = "splitting",
+                          .start = start,
+                          .step = take_step,
+                          .objection = family_needs_vector_position,
+                          .stage_count = stage_count,
+                          .hash = hash_coefficients};

@@ -1,0 +1,53 @@
+#include "scheme/stepper.h"
+
+#include "scheme/family.h"
+
+#include <assert.h>
+#include <math.h>
+#include <string.h>
+
+Stepper *stepper_create(Arena *arena, const Scheme *scheme, const Model *model,
+                        SolverSettings solver, double step_tolerance) {
+  assert(scheme->family && !scheme_objection(scheme, model));
+  const size_t state_size = model->position_size + model->size;
+  double *const state = NEW(arena, double, state_size);
+  Stepper *const stepper = NEW(arena, Stepper, 1);
+  *stepper = (Stepper){
+      .scheme = scheme,
+      .model = model,
+      .solver = solver,
+      .step_tolerance = step_tolerance,
+      .position = state,
+      .velocity = state + model->position_size,
+      .state_size = state_size,
+      .potential = NAN,
+      .scratch = NEW(arena, double, model->scratch_size),
+  };
+  memcpy(stepper->position, model->position, model->position_size * sizeof(double));
+  memcpy(stepper->velocity, model->velocity, model->size * sizeof(double));
+  scheme->family->start(arena, stepper);
+  return stepper;
+}
+
+bool stepper_step(Stepper *stepper, double time, double step) {
+  stepper->potential = NAN;
+  stepper->work.leftover = 0;
+  return stepper->scheme->family->step(stepper, time, step);
+}
+
+bool stepper_step_adaptively(Stepper *stepper, double *time, double end_time) {
+  return stepper->scheme->family->step_adaptively(stepper, time, end_time);
+}
+
+void stepper_observe(Stepper *stepper, double time, double *values, double *kinetic_energy) {
+  const Model *const model = stepper->model;
+  double potential = stepper->potential;
+  if (isnan(potential)) {
+    model->type->evaluate(model, time, stepper->position,
+                          &(Evaluation){.potential = &potential, .scratch = stepper->scratch});
+  }
+  model_observe(model, stepper->position, stepper->velocity, values);
+  const Matrix *const mass = model->inertia ? model->inertia : &model->mass;
+  *kinetic_energy = matrix_quadratic_form(mass, stepper->velocity) / 2;
+  values[OBSERVE_ENERGY] = *kinetic_energy + potential;
+}
