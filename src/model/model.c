@@ -1,14 +1,15 @@
 #include "model/model.h"
 
 #include "model/command.h"
+#include "model/formula.h"
 #include "model/small.h"
 #include "model/solid.h"
 
 #include <math.h>
 
 static const ModelType *const TYPES[] = {
-    &PARTICLE_MODEL, &OSCILLATOR_MODEL, &PENDULUM_MODEL, &KEPLER_MODEL,
-    &NBODY_MODEL,    &RIGID_BODY_MODEL, &SOLID_MODEL,    &COMMAND_MODEL,
+    &PARTICLE_MODEL,   &OSCILLATOR_MODEL, &PENDULUM_MODEL, &KEPLER_MODEL,  &NBODY_MODEL,
+    &RIGID_BODY_MODEL, &SOLID_MODEL,      &FORMULA_MODEL,  &COMMAND_MODEL,
 };
 
 const char *const OBSERVABLE_NAMES[OBSERVABLE_COUNT] = {

@@ -34,47 +34,47 @@ static const char *error_over_at(size_t position) {
 }
 
 const Key STUDY_KEYS[] = {
-    [STUDY_TITLE] = {"title", KEY_TEXT, .help = "Heads the figures and the report"},
+    [STUDY_TITLE] = {"title", KEY_TEXT, .help = "heads the figures and the report"},
     [STUDY_END_TIME] = {"end_time", KEY_NUMBER, RANGE_POSITIVE, .is_required = true,
-                        .help = "Simulated time at which every run ends"},
+                        .help = "simulated time at which every run ends"},
     {0},
 };
 
 const Key MODEL_KEYS[] = {
     {"type", KEY_CHOICE, .choice = model_name_at, .is_required = true,
-     .help = "Which model; see `sweep list models`"},
+     .help = "which model; see `sweep list models`"},
     {0},
 };
 
 static const Key CONSTANT_KEYS[] = {
-    {"NAME", KEY_NUMBER, .help = "A number that any expression may use, and a sweep may vary"},
+    {"NAME", KEY_NUMBER, .help = "a number that any expression may use, and a sweep may vary"},
     {0},
 };
 
 const Key SWEEP_KEYS[] = {
-    [SWEEP_SCHEME] = {"scheme", KEY_WORDS, .help = "The schemes to run; see `sweep list schemes`"},
+    [SWEEP_SCHEME] = {"scheme", KEY_WORDS, .help = "the schemes to run; see `sweep list schemes`"},
     [SWEEP_DT] = {"dt", KEY_NUMBERS, RANGE_POSITIVE,
-                  .help = "Step sizes, or `auto` to refine until the order is settled"},
+                  .help = "step sizes, or `auto` to refine until the order is settled"},
     [SWEEP_STEPS] = {"steps", KEY_INTEGER, RANGE_POSITIVE,
-                     .help = "Numbers of steps, in place of dt"},
+                     .help = "numbers of steps, in place of dt"},
     [SWEEP_TOLERANCE] = {"tolerance", KEY_NUMBERS, RANGE_POSITIVE,
-                         .help = "Tolerances of adaptive schemes, in place of dt"},
-    [SWEEP_MESH] = {"mesh", KEY_MESH, .help = "Meshes, for a model that has one"},
+                         .help = "tolerances of adaptive schemes, in place of dt"},
+    [SWEEP_MESH] = {"mesh", KEY_MESH, .help = "meshes, for a model that has one"},
     {0},
 };
 
 const Key CLOCK_KEYS[] = {
     [CLOCK_KEY_POLICY] = {"policy", KEY_CHOICE, .choice = policy_at, .fallback = "fixed",
-                          .help = "How frames become steps"},
+                          .help = "how frames become steps"},
     [CLOCK_KEY_FPS] = {"fps", KEY_NUMBER, RANGE_POSITIVE, .fallback = "60",
-                       .help = "Frames a second"},
+                       .help = "frames a second"},
     [CLOCK_KEY_JITTER] = {"jitter", KEY_NUMBER, RANGE_CLOSED, 0, 1, .fallback = "0",
                           .help =
-                              "A frame lasts (1 + 3 jitter u^2) / fps, with u uniform in [0, 1)"},
+                              "a frame lasts (1 + 3 jitter u^2) / fps, with u uniform in [0, 1)"},
     [CLOCK_KEY_SEED] = {"seed", KEY_INTEGER, RANGE_NOT_NEGATIVE, .fallback = "1",
-                        .help = "Runs with one seed see the same frames"},
+                        .help = "runs with one seed see the same frames"},
     [CLOCK_KEY_SUBSTEPS] = {"substeps", KEY_INTEGER, RANGE_POSITIVE, .fallback = "1",
-                            .help = "Cuts each step into equal parts"},
+                            .help = "cuts each step into equal parts"},
     {0},
 };
 
@@ -82,13 +82,13 @@ const Key REFERENCE_KEYS[] = {
     [REFERENCE_KEY_SCHEME] = {"scheme", KEY_TEXT, .fallback = "auto",
                               .help = "`auto`, `exact`, `none` or a scheme's name"},
     [REFERENCE_KEY_DT] = {"dt", KEY_NUMBER, RANGE_POSITIVE,
-                          .help = "The reference's step; chosen from the runs if left out"},
+                          .help = "the reference's step; chosen from the runs if left out"},
     {0},
 };
 
 const Key ERROR_KEYS[] = {
     {"norm", KEY_CHOICE, .choice = norm_at, .fallback = "mass",
-     .help = "The mass norm does not grow with the mesh"},
+     .help = "the mass norm does not grow with the mesh"},
     {"of", KEY_CHOICE, .choice = error_of_at, .fallback = "position",
      .help = "`state` is position and velocity in one norm"},
     {"over", KEY_CHOICE, .choice = error_over_at, .fallback = "end",
@@ -99,37 +99,37 @@ const Key ERROR_KEYS[] = {
 const Key SOLVER_KEYS[] = {
     {"tolerance", KEY_NUMBER, RANGE_OPEN, 0, 1,
      .help =
-         "Of implicit stages, relative to their forces; if left out, as tight as the runs need"},
+         "of implicit stages, relative to their forces; if left out, as tight as the runs need"},
     {"max_iterations", KEY_INTEGER, RANGE_POSITIVE, .fallback = "200",
-     .help = "A stage that needs more fails its run"},
-    {"timeout", KEY_NUMBER, RANGE_POSITIVE, .help = "Seconds after which one run fails"},
+     .help = "a stage that needs more fails its run"},
+    {"timeout", KEY_NUMBER, RANGE_POSITIVE, .help = "seconds after which one run fails"},
     {0},
 };
 
 const Key STABILITY_KEYS[] = {
     {"measure", KEY_FLAG, .fallback = "no",
-     .help = "Finds the model's frequencies, and each scheme's largest stable step"},
+     .help = "finds the model's frequencies, and each scheme's largest stable step"},
     {0},
 };
 
 const SectionType SECTIONS[] = {
-    {"study", NAMED_NEVER, STUDY_KEYS, "What all runs share"},
-    {"model", NAMED_NEVER, MODEL_KEYS, "The system to integrate; its other keys follow its type"},
-    {"constants", NAMED_NEVER, CONSTANT_KEYS, "Numbers with names of your own"},
+    {"study", NAMED_NEVER, STUDY_KEYS, "what all runs share"},
+    {"model", NAMED_NEVER, MODEL_KEYS, "the system to integrate; its other keys follow its type"},
+    {"constants", NAMED_NEVER, CONSTANT_KEYS, "numbers with names of your own"},
     {"sweep", NAMED_OPTIONALLY, SWEEP_KEYS,
-     "Runs the product of its lists; any one-valued key of [model], [clock] or [constants] may be "
+     "runs the product of its lists; any one-valued key of [model], [clock] or [constants] may be "
      "one"},
-    {"clock", NAMED_NEVER, CLOCK_KEYS, "Steps that follow the frames of a real-time loop"},
-    {"reference", NAMED_NEVER, REFERENCE_KEYS, "What errors are measured against"},
-    {"error", NAMED_NEVER, ERROR_KEYS, "The measure in the `error` column"},
-    {"solver", NAMED_NEVER, SOLVER_KEYS, "How hard a run tries"},
-    {"scheme", NAMED_ALWAYS, SCHEME_KEYS, "A scheme of your own"},
-    {"stability", NAMED_NEVER, STABILITY_KEYS, "Limits on the step"},
+    {"clock", NAMED_NEVER, CLOCK_KEYS, "steps that follow the frames of a real-time loop"},
+    {"reference", NAMED_NEVER, REFERENCE_KEYS, "what errors are measured against"},
+    {"error", NAMED_NEVER, ERROR_KEYS, "the measure in the `error` column"},
+    {"solver", NAMED_NEVER, SOLVER_KEYS, "how hard a run tries"},
+    {"scheme", NAMED_ALWAYS, SCHEME_KEYS, "a scheme of your own"},
+    {"stability", NAMED_NEVER, STABILITY_KEYS, "limits on the step"},
     {"figure", NAMED_OPTIONALLY, FIGURE_KEYS,
-     "One figure; `scheme`, `mesh`, `dt` or a swept key picks its runs"},
-    {"output", NAMED_NEVER, OUTPUT_KEYS, "What is kept and written"},
+     "one figure; `scheme`, `mesh`, `dt` or a swept key picks its runs"},
+    {"output", NAMED_NEVER, OUTPUT_KEYS, "what is kept and written"},
     {"expect", NAMED_OPTIONALLY, EXPECT_KEYS,
-     "What must hold for exit code 0; `scheme`, `mesh`, `dt` or a swept key narrows it"},
+     "what must hold for exit code 0; `scheme`, `mesh`, `dt` or a swept key narrows it"},
     {0},
 };
 
