@@ -12,3 +12,9 @@ libsweep_a_SOURCES += src/fem/mesh_file.c src/fem/mesh_file.h src/fem/files/clea
 libsweep_a_SOURCES += src/analysis/grid_index.c src/analysis/grid_index.h \
   src/analysis/mesh_convergence.c src/analysis/mesh_convergence.h src/report/xdmf.c \
   src/report/xdmf.h
+check_PROGRAMS += tests/analysis/grid_index_test tests/fem/refine_test \
+  tests/run/command_table_test
+EXTRA_DIST += tests/fuzz/command_fuzz.c tests/fuzz/mesh_fuzz.c configs/beam_mesh_convergence.ini \
+  configs/learned_rollout.ini configs/own_solver.ini configs/turek_hron.ini \
+  configs/meshes/turek_hron.geo configs/meshes/turek_hron.msh configs/solvers/learned.py \
+  configs/solvers/newmark.py

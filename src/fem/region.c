@@ -1,6 +1,7 @@
 #include "fem/region.h"
 
 #include "base/text.h"
+#include "fem/bounds.h"
 #include "fem/incidence.h"
 
 #include <inttypes.h>
@@ -19,6 +20,7 @@ static const char *const GROUP_KINDS[] = {"point", "curve", "surface", "volume"}
 typedef struct {
   Arena *arena;
   const Mesh *mesh;
+  Bounds bounds;
   bool *nodes;
   uint8_t *faces; /* for each element, bit k stands for the face opposite corner k */
 } Marks;
@@ -96,27 +98,19 @@ static void mark_faces_between_nodes(const Marks *marks) {
   }
 }
 
-typedef struct {
-  double ends[2], extent;
-} Span;
-
-static Span span_along(const Mesh *mesh, size_t axis) {
-  double lowest = INFINITY, highest = -INFINITY;
-  for (size_t node = 0; node < mesh->node_count; node++) {
-    lowest = fmin(lowest, mesh->points[node * mesh->dimension + axis]);
-    highest = fmax(highest, mesh->points[node * mesh->dimension + axis]);
-  }
-  return (Span){{lowest, highest}, highest - lowest};
+static double extent_along(const Marks *marks, size_t axis) {
+  return marks->bounds.highest[axis] - marks->bounds.lowest[axis];
 }
 
 static bool mark_side(const Marks *marks, const char *item) {
   const Mesh *const mesh = marks->mesh;
   for (size_t side = 0; side < 2 * mesh->dimension; side++) {
     if (text_names(item, SIDES[side])) {
-      const Span span = span_along(mesh, side / 2);
+      const size_t axis = side / 2;
+      const double bound = (side % 2 ? marks->bounds.highest : marks->bounds.lowest)[axis];
       for (size_t node = 0; node < mesh->node_count; node++) {
-        const double coordinate = mesh->points[node * mesh->dimension + side / 2];
-        marks->nodes[node] = fabs(coordinate - span.ends[side % 2]) <= ON_BOUND * span.extent;
+        const double coordinate = mesh->points[node * mesh->dimension + axis];
+        marks->nodes[node] = fabs(coordinate - bound) <= ON_BOUND * extent_along(marks, axis);
       }
       return true;
     }
@@ -129,12 +123,12 @@ static bool holds_at(const Expression *condition, const double *point) {
 }
 
 /* Whether the condition holds at a corner of a tiny box around the point. */
-static bool holds_near(const Expression *condition, const double *point, size_t dimension,
-                       const Span *spans) {
+static bool holds_near(const Marks *marks, const Expression *condition, const double *point) {
+  const size_t dimension = marks->mesh->dimension;
   for (unsigned corner = 0; corner < 1U << dimension; corner++) {
     double moved[3] = {0};
     for (size_t k = 0; k < dimension; k++) {
-      moved[k] = point[k] + (corner >> k & 1 ? ON_BOUND : -ON_BOUND) * spans[k].extent;
+      moved[k] = point[k] + (corner >> k & 1 ? ON_BOUND : -ON_BOUND) * extent_along(marks, k);
     }
     if (holds_at(condition, moved)) {
       return true;
@@ -156,21 +150,19 @@ static bool has_strict_comparison(const char *text) {
    below nor above 0. A condition that includes its bounds also takes the nodes just outside. */
 static void mark_condition(const Marks *marks, const Expression *condition, bool includes_bounds) {
   const Mesh *const mesh = marks->mesh;
-  Span spans[3] = {0};
   double scales[3] = {0};
   for (size_t k = 0; k < mesh->dimension; k++) {
-    spans[k] = span_along(mesh, k);
-    scales[k] = pow(10, fmax(0, -ceil(log10(ON_BOUND * spans[k].extent))));
+    scales[k] = pow(10, fmax(0, -ceil(log10(ON_BOUND * extent_along(marks, k)))));
   }
   for (size_t node = 0; node < mesh->node_count; node++) {
     double point[3] = {0};
     for (size_t k = 0; k < mesh->dimension; k++) {
       const double read = mesh->points[node * mesh->dimension + k];
       const double rounded = round(read * scales[k]) / scales[k];
-      point[k] = fabs(rounded - read) <= MESHER_NOISE * spans[k].extent ? rounded : read;
+      point[k] = fabs(rounded - read) <= MESHER_NOISE * extent_along(marks, k) ? rounded : read;
     }
-    marks->nodes[node] = holds_at(condition, point) ||
-                         (includes_bounds && holds_near(condition, point, mesh->dimension, spans));
+    marks->nodes[node] =
+        holds_at(condition, point) || (includes_bounds && holds_near(marks, condition, point));
   }
 }
 
@@ -217,22 +209,20 @@ static bool mark_item(const Marks *marks, const char *item, Place place, const S
 }
 
 static Marks marks_create(Arena *arena, const Mesh *mesh) {
-  return (Marks){arena, mesh, NEW(arena, bool, mesh->node_count),
-                 NEW(arena, uint8_t, mesh->element_count)};
+  return (Marks){arena, mesh, bounds_of(mesh->dimension, mesh->node_count, mesh->points),
+                 NEW(arena, bool, mesh->node_count), NEW(arena, uint8_t, mesh->element_count)};
 }
 
-static bool refuse_empty(const Mesh *mesh, const Value *items, size_t item, const char *what,
+static bool refuse_empty(const Marks *marks, const Value *items, size_t item, const char *what,
                          Error *error) {
-  Arena arena = {0};
   const char *spans[3];
-  for (size_t k = 0; k < mesh->dimension; k++) {
-    const Span span = span_along(mesh, k);
-    spans[k] = text_format(&arena, "%c from %g to %g", "xyz"[k], span.ends[0], span.ends[1]);
+  for (size_t k = 0; k < marks->mesh->dimension; k++) {
+    spans[k] = text_format(marks->arena, "%c from %g to %g", 'x' + (int)k, marks->bounds.lowest[k],
+                           marks->bounds.highest[k]);
   }
-  (void)REFUSE(error, items->place, "%s: '%s' selects no %s; the mesh spans %s", items->key->name,
-               items->words[item], what, text_join(&arena, spans, mesh->dimension, ", "));
-  arena_free(&arena);
-  return false;
+  return REFUSE(error, items->place, "%s: '%s' selects no %s; the mesh spans %s", items->key->name,
+                items->words[item], what,
+                text_join(marks->arena, spans, marks->mesh->dimension, ", "));
 }
 
 bool region_select_nodes(const Mesh *mesh, const Value *items, const Scope *constants,
@@ -243,7 +233,7 @@ bool region_select_nodes(const Mesh *mesh, const Value *items, const Scope *cons
     const Marks marks = marks_create(&scratch, mesh);
     is_fine = mark_item(&marks, items->words[i], items->place, constants, error) &&
               (memchr(marks.nodes, true, mesh->node_count) ||
-               refuse_empty(mesh, items, i, "node", error));
+               refuse_empty(&marks, items, i, "node", error));
     for (size_t node = 0; node < mesh->node_count; node++) {
       is_selected[node] |= marks.nodes[node];
     }
@@ -301,7 +291,7 @@ bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, con
     const Marks marks = marks_create(&item_scratch, mesh);
     is_fine = mark_item(&marks, items->words[i], items->place, constants, error) &&
               (take_faces(&list, &marks) ||
-               refuse_empty(mesh, items, i, "whole face of the boundary", error));
+               refuse_empty(&marks, items, i, "whole face of the boundary", error));
     arena_free(&item_scratch);
   }
   arena_free(&scratch);

@@ -79,7 +79,7 @@ size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, C
   for (const char *at = line; *(at += strspn(at, separators)) && *at != '#';) {
     const size_t length = strcspn(at, separators);
     Printed number;
-    if (printed_read(at, length, &number)) {
+    if (printed_read(at, length - (at[length - 1] == ','), &number)) {
       LIST_PUSH(arena, *cells, number);
     } else {
       others += length > 1 || *at != ',';
