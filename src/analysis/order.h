@@ -1,0 +1,73 @@
+/* Whether a ladder of errors shows an order, and which. docs/verdicts.md states the method. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Why a point does not count. The floors come first, so that they can index an array. */
+typedef enum {
+  LEFT_BY_REFERENCE,
+  LEFT_BY_SOLVER,
+  LEFT_BY_DIGITS,
+  LEFT_BY_ROUND_OFF,
+  FLOOR_COUNT,
+  LEFT_DIVERGED = FLOOR_COUNT,
+  LEFT_FAILED,
+  LEFT_UNMEASURED,
+  LEFT_TOO_COARSE,
+  LEFT_IN,
+} LeftOut;
+
+extern const char *const LEFT_OUT_NAMES[LEFT_IN + 1];
+
+typedef struct {
+  double step;
+  double error;               /* NaN without one */
+  LeftOut absence;            /* why there is none */
+  double floors[FLOOR_COUNT]; /* how much of the error may be due to each */
+  double worst_round_off;     /* no more than this is rounding, however it adds up */
+  double change;              /* the distance from the next coarser run; NaN if unknown */
+  bool is_large;              /* next to the motion itself */
+
+  /* Written by the judge. */
+  double slope; /* from the next coarser point */
+  LeftOut left_out;
+} Point;
+
+typedef struct {
+  double nominal;       /* 0 where no order is claimed */
+  double resolved_step; /* larger steps miss the model's fastest motion; may be INFINITY */
+  bool is_jittered;     /* so that the errors scatter about their line */
+} Claim;
+
+typedef enum {
+  VERDICT_NONE, /* there is no claim to judge */
+  VERDICT_CONFIRMED,
+  VERDICT_ABOVE,
+  VERDICT_EXACT,
+  VERDICT_BELOW,
+  VERDICT_INCONCLUSIVE,
+  VERDICT_COUNT
+} Verdict;
+
+extern const char *const VERDICT_NAMES[VERDICT_COUNT];
+
+enum { MOST_SLOPES = 4 };
+
+typedef struct {
+  Verdict verdict;
+  double fit, order, uncertainty; /* NaN where there is none */
+  size_t slope_count;
+  double slopes[MOST_SLOPES]; /* the finest usable ones, finest first */
+  LeftOut obstacle;           /* why the finest point does not count, or LEFT_IN */
+} Judgement;
+
+/* How far a slope may be from an order that it agrees with. */
+double order_tolerance(double order);
+
+double point_floor(const Point *point);
+
+/* The points go from coarse to fine. This writes their slopes, and gives the fit alone. */
+double order_fit(Point *points, size_t count);
+
+Judgement order_judge(Point *points, size_t count, Claim claim);

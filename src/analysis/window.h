@@ -1,0 +1,37 @@
+/* The finest usable points of a ladder, and their slopes: all that a verdict rests on. */
+#pragma once
+
+#include "analysis/order.h"
+
+enum { MOST_ANCHORS = 8 };
+
+/* The points that may be used are those of this stretch whose floor is at most `share` of their
+   error. */
+typedef struct {
+  Point *first, *end;
+  double share;
+} Usable;
+
+/* Everything is finest first. Slope k is between anchors k and k + 1. */
+typedef struct {
+  size_t count; /* of slopes */
+  const Point *anchors[MOST_ANCHORS];
+  double slopes[MOST_ANCHORS - 1];
+  double doubts[MOST_ANCHORS - 1]; /* how far the floors could move each */
+} Window;
+
+typedef struct {
+  double slope, standard_error;
+} Line;
+
+bool is_usable(const Usable *usable, const Point *point);
+double slope_between(const Point *coarse, const Point *fine);
+
+/* Anchors are at least `ratio` apart in step, since slopes over short spans are mostly noise. */
+Window window_create(const Usable *usable, double ratio);
+
+/* Where the two finest slopes are heading, if the next term of the error is one order higher. */
+double window_limit(const Window *window);
+
+/* The least-squares line through the usable points, on logarithmic axes. */
+Line line_through(const Usable *usable);

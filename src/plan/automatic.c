@@ -1,0 +1,112 @@
+#include "plan/automatic.h"
+
+#include "plan/trial.h"
+
+/* The most that one run may do: work, and for a command, whose cost is unknown, steps. */
+static const double WORK_BUDGET = 5e8;
+static const double COMMAND_STEP_BUDGET = 81920;
+
+static const double FEWEST_STEPS = 10;
+enum { FIRST_RUNGS = 4, MOST_FAILURES = 3 };
+
+static Clock clock_of(const Case *subject, const Trial *trial, double steps) {
+  return clock_with_step(trial->ladder->pattern, subject->problem->end_time / steps);
+}
+
+static bool is_affordable(const Case *subject, const Trial *trial, double steps) {
+  if (case_kind(subject) == MODEL_COMMAND) {
+    return steps <= COMMAND_STEP_BUDGET;
+  }
+  const Run run = case_run(subject, trial->ladder->scheme, clock_of(subject, trial, steps), 0);
+  return run_work(&run) <= WORK_BUDGET;
+}
+
+/* The coarsest step resolves the slowest motion, and for an explicit scheme the fastest, unless
+   the first rungs would then be past the budget. */
+void automatic_start(Case *subject, Trial *trial) {
+  const Frequencies frequencies = case_frequencies(subject);
+  const Clock *const pattern = &trial->ladder->pattern;
+  const bool is_explicit =
+      case_kind(subject) == MODEL_MECHANICAL && !scheme_is_implicit(trial->ladder->scheme);
+  double rate = is_explicit ? frequencies.highest / 1.8 : frequencies.lowest;
+  /* A cap longer than the frames would change nothing. */
+  rate = fmax(rate, pattern->policy == CLOCK_CLAMPED ? pattern->fps : 0);
+  double steps = FEWEST_STEPS;
+  while (steps < rate * subject->problem->end_time &&
+         is_affordable(subject, trial, steps * (1 << FIRST_RUNGS))) {
+    steps *= 2;
+  }
+  for (unsigned i = 0; i < FIRST_RUNGS; i++) {
+    trial_add_rung(subject, trial, clock_of(subject, trial, steps * (1U << i)), true);
+  }
+}
+
+/* Stopping at the first sign of a verdict would stop at a coincidence sooner or later, so this
+   asks for more than the verdict does. */
+static bool is_settled(const Trial *trial) {
+  const Judgement *const judgement = &trial->judgement;
+  const double *const slopes = judgement->slopes;
+  const double tolerance = order_tolerance(trial->claim.nominal);
+  if (isnan(judgement->order)) {
+    return judgement->verdict == VERDICT_EXACT;
+  }
+  if (trial->claim.is_jittered) {
+    return judgement->uncertainty <= (judgement->verdict == VERDICT_BELOW ? 4 : 1) * tolerance;
+  }
+  if (judgement->verdict == VERDICT_CONFIRMED) {
+    return fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
+           fabs(slopes[1] - trial->claim.nominal) <= tolerance;
+  }
+  return judgement->verdict != VERDICT_ABOVE && judgement->slope_count == MOST_SLOPES &&
+         fabs(slopes[MOST_SLOPES - 1] - slopes[0]) <= tolerance &&
+         trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step;
+}
+
+static bool keeps_failing(const Trial *trial) {
+  const Rung *const last = &trial->rungs.items[trial->rungs.count - 1];
+  size_t failures = 0;
+  while (failures < trial->rungs.count &&
+         (last - failures)->job.record->outcome.status == STATUS_FAILED) {
+    failures++;
+  }
+  return failures > MOST_FAILURES || (failures > 0 && !last->job.record->outcome.is_reusable);
+}
+
+/* A scheme of high order crosses its whole asymptotic range in a few halvings. Steps between the
+   last of them, and before the first, give it more slopes. */
+static bool fill_in(Case *subject, Trial *trial) {
+  size_t usable = trial->rungs.count;
+  while (usable > 0 && trial->points[usable - 1].left_out < FLOOR_COUNT) {
+    usable--;
+  }
+  if (trial->is_filled_in || !isnan(trial->judgement.order) || usable == 0 ||
+      subject->survey->study->error.is_over_trajectory) {
+    return false;
+  }
+  trial->is_filled_in = true;
+  const double steps = subject->problem->end_time / trial->points[usable - 1].step;
+  const double multiples[] = {1.4, 0.7, 0.5, 0.35};
+  for (size_t i = 0; i < COUNT(multiples); i++) {
+    trial_add_rung(subject, trial, clock_of(subject, trial, round(steps * multiples[i])), true);
+  }
+  return true;
+}
+
+bool automatic_extend(Case *subject, Trial *trial) {
+  const LeftOut obstacle = trial->judgement.obstacle;
+  trial->has_spent_budget = false;
+  if (is_settled(trial) || obstacle == LEFT_UNMEASURED || keeps_failing(trial)) {
+    return false;
+  }
+  /* One error may dip to its floor by chance. */
+  const Point *const finest = &trial->points[trial->rungs.count - 1];
+  if (obstacle < FLOOR_COUNT && (finest[-1].left_out < FLOOR_COUNT || trial->claim.nominal > 2)) {
+    return fill_in(subject, trial);
+  }
+  const double steps = 2 * subject->problem->end_time / finest->step;
+  trial->has_spent_budget = !is_affordable(subject, trial, round(steps));
+  if (!trial->has_spent_budget) {
+    trial_add_rung(subject, trial, clock_of(subject, trial, steps), true);
+  }
+  return !trial->has_spent_budget;
+}

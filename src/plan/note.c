@@ -1,0 +1,156 @@
+#include "plan/note.h"
+
+#include "plan/reference.h"
+#include "plan/trial.h"
+
+static const char *slopes_text(Arena *arena, const Judgement *judgement) {
+  const char *words[MOST_SLOPES];
+  for (size_t i = 0; i < judgement->slope_count; i++) {
+    words[i] = text_format(arena, "%.2f", judgement->slopes[judgement->slope_count - 1 - i]);
+  }
+  return text_join(arena, words, judgement->slope_count, ", ");
+}
+
+static const Point *finest_point(const Trial *trial) {
+  return &trial->points[trial->rungs.count - 1];
+}
+
+static const char *why_unmeasured(Arena *arena, const Case *subject) {
+  const Attempt *const reference = reference_chosen(subject);
+  if (!reference && !subject->is_exact) {
+    return "there is no reference to measure errors against; set [reference] scheme = auto";
+  }
+  if (reference && !job_is_ok(&reference->job)) {
+    return text_format(arena, "the reference, %s at dt = %g, %s: %s; name another in [reference]",
+                       reference->job.run.scheme->name, reference->job.run.clock.dt,
+                       STATUS_NAMES[reference->job.record->outcome.status],
+                       reference->job.record->message);
+  }
+  return "the runs and their reference lack the columns or times that [error] compares";
+}
+
+static const char *about_reference(Arena *arena, const Case *subject, const Trial *trial) {
+  const double bar = reference_error(subject);
+  const char *const size =
+      isnan(bar)
+          ? "the reference's own error is unknown"
+          : text_format(arena, "the reference's own error, %.2g, hides the finest errors", bar);
+  if (!reference_is_named(subject)) {
+    return text_format(arena,
+                       "%s, and refining it no longer helps within its budget; name a finer "
+                       "[reference] dt, or use larger steps or a shorter end_time",
+                       size);
+  }
+  const double dt = fmin(finest_point(trial)->step / (trial->claim.nominal < 2 ? 64 : 8),
+                         subject->problem->reference_dt / 4);
+  return text_format(arena, "%s; refine it to [reference] dt = %g, or leave it to auto", size, dt);
+}
+
+static const char *about_finer_steps(Arena *arena, const Trial *trial) {
+  const double step = finest_point(trial)->step;
+  if (trial->has_spent_budget) {
+    return text_format(arena,
+                       "dt = auto spent its budget at dt = %g; list finer steps, or use a shorter "
+                       "end_time",
+                       step);
+  }
+  const char *const advice =
+      trial->rungs.items[0].job.run.clock.policy == CLOCK_RAW ? "raise fps" : "refine the step";
+  if (step > trial->claim.resolved_step) {
+    return text_format(arena,
+                       "the steps miss the fastest motion, so %s to dt = %.2g, or use dt = auto",
+                       advice, trial->claim.resolved_step);
+  }
+  return text_format(arena, "%s to dt = %g and beyond, or use dt = auto", advice, step / 4);
+}
+
+static const char *what_to_change(Arena *arena, const Case *subject, const Trial *trial) {
+  const Rung *const finest = &trial->rungs.items[trial->rungs.count - 1];
+  switch (trial->judgement.obstacle) {
+  case LEFT_BY_REFERENCE:
+    return about_reference(arena, subject, trial);
+  case LEFT_BY_SOLVER:
+    return text_format(arena, "the solver sets the finest errors; %s",
+                       subject->survey->study->solver.tolerance > 0
+                           ? "tighten [solver] tolerance, or leave it out"
+                           : "it can go no tighter, so add larger steps");
+  case LEFT_BY_DIGITS:
+    return "the finest errors are lost in the printed digits; print more digits (17 keep all)";
+  case LEFT_BY_ROUND_OFF:
+    return finest_point(trial)->error == 0 && case_kind(subject) == MODEL_COMMAND
+               ? "the output does not change with the step; check that the program uses it"
+               : "the finest errors are round-off; add larger steps, or steps in between";
+  case LEFT_DIVERGED:
+    return text_format(arena, "the finest run diverged; %s", about_finer_steps(arena, trial));
+  case LEFT_FAILED:
+    return text_format(arena, "the finest run failed: %s", finest->job.record->message);
+  default:
+    return about_finer_steps(arena, trial);
+  }
+}
+
+static const char *why_inconclusive(Arena *arena, const Case *subject, const Trial *trial) {
+  const Judgement *const judgement = &trial->judgement;
+  if (judgement->obstacle == LEFT_UNMEASURED) {
+    return why_unmeasured(arena, subject);
+  }
+  if (trial->rungs.count == 1 && job_is_ok(&trial->rungs.items[0].job)) {
+    return "an order needs three or more steps; add finer ones, or use dt = auto";
+  }
+  const char *const advice = what_to_change(arena, subject, trial);
+  if (judgement->slope_count < 2) {
+    return text_format(arena, "fewer than three points are usable: %s", advice);
+  }
+  return text_format(arena, "the slopes are still moving (%s): %s", slopes_text(arena, judgement),
+                     advice);
+}
+
+static const char *why_below(Arena *arena, const Trial *trial) {
+  const Judgement *const judgement = &trial->judgement;
+  const Point *const finest = finest_point(trial);
+  if (judgement->order < 0.25) {
+    return text_format(arena,
+                       "the error does not shrink, and stays near %.2g; check that the scheme is "
+                       "consistent and solves the same problem as its reference",
+                       finest->error);
+  }
+  return text_format(arena, "the slopes settle at %.2f, not %g; check %s", judgement->order,
+                     trial->claim.nominal,
+                     finest->step > trial->claim.resolved_step
+                         ? "the scheme, or refine the step until it resolves the fastest motion, "
+                           "since stiffness lowers the order too"
+                         : "the scheme's start, stage times and coefficients, and that the forces "
+                           "are smooth");
+}
+
+static const char *explain(Arena *arena, const Case *subject, const Trial *trial) {
+  const Judgement *const judgement = &trial->judgement;
+  switch (judgement->verdict) {
+  case VERDICT_CONFIRMED:
+    return judgement->obstacle == LEFT_IN ? ""
+                                          : text_format(arena, "the finest points are left out: %s",
+                                                        LEFT_OUT_NAMES[judgement->obstacle]);
+  case VERDICT_ABOVE:
+    return text_format(arena,
+                       "the slopes settle at %.2f, above %g: the leading term of the error "
+                       "vanishes here, so try another problem or end_time too",
+                       judgement->order, trial->claim.nominal);
+  case VERDICT_EXACT:
+    return "the errors are round-off at every step; larger steps or a harder problem would show an "
+           "order";
+  case VERDICT_BELOW:
+    return why_below(arena, trial);
+  case VERDICT_INCONCLUSIVE:
+    return why_inconclusive(arena, subject, trial);
+  default:
+    return trial_is_adaptive(trial) ? "adaptive: fitted against the mean step, with no verdict"
+                                    : "no order is claimed; give `order` to get a verdict";
+  }
+}
+
+const char *note_for(Arena *arena, const Case *subject, const Trial *trial) {
+  const char *const note = explain(arena, subject, trial);
+  const char *const remark = trial->ladder->scheme->remark;
+  return remark && remark[0] ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", remark)
+                             : note;
+}

@@ -1,0 +1,292 @@
+#include "plan/reference.h"
+
+#include "analysis/round_off.h"
+#include "base/input_limits.h"
+#include "plan/reference_scheme.h"
+#include "plan/states.h"
+
+#include <string.h>
+
+/* No automatic reference does more work than this, or than so many times the runs that it judges.
+   A case of single runs shows no order, and is mostly there for its energy or motion. */
+static const double LADDER_BUDGET = 4e8, LADDER_MULTIPLE = 16;
+static const double SINGLE_BUDGET = 3e7, SINGLE_MULTIPLE = 2;
+
+/* Steps of the reference for each of the finest run's: at first, and at most for BDF2 and for a
+   command, whose cost is unknown. */
+static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 64;
+
+/* For adaptive schemes, whose steps are not known beforehand. */
+static const double STEPS_BY_DEFAULT = 256;
+
+enum { MOST_ATTEMPTS = 16 };
+
+typedef struct {
+  double finest_steps, budget;
+  const Scheme *highest; /* in order; an adaptive scheme beats all */
+} Demand;
+
+static bool expects_errors(const Study *study) {
+  for (size_t i = 0; i < study->expectations.count; i++) {
+    if (strncmp(study->expectations.items[i].column, "error", strlen("error")) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static unsigned accuracy_of(const Scheme *scheme) {
+  return scheme->family && scheme_is_adaptive(scheme) ? 100 : scheme->order;
+}
+
+static Demand find_demand(const Case *subject) {
+  Demand demand = {.highest = subject->trials.items[0]->ladder->scheme};
+  bool is_about_errors = expects_errors(subject->survey->study);
+  double work = 0;
+  for (size_t i = 0; i < subject->trials.count; i++) {
+    const Trial *const trial = subject->trials.items[i];
+    is_about_errors |= trial->rungs.count > 1;
+    if (accuracy_of(trial->ladder->scheme) > accuracy_of(demand.highest)) {
+      demand.highest = trial->ladder->scheme;
+    }
+    for (size_t k = 0; k < trial->rungs.count; k++) {
+      const Run *const run = &trial->rungs.items[k].job.run;
+      const double steps = job_steps(&(Job){*run, NULL});
+      demand.finest_steps = fmax(demand.finest_steps, steps > 0 ? steps : STEPS_BY_DEFAULT);
+      work += run_work(run);
+    }
+  }
+  demand.budget = is_about_errors ? fmax(LADDER_BUDGET, LADDER_MULTIPLE * work)
+                                  : fmax(SINGLE_BUDGET, SINGLE_MULTIPLE * work);
+  return demand;
+}
+
+bool reference_is_named(const Case *subject) {
+  return subject->problem->reference_dt > 0;
+}
+
+static Attempt *latest(const Case *subject) {
+  return &subject->attempts.items[subject->attempts.count - 1];
+}
+
+/* The same run at another number of steps. */
+static Job request_at(Case *subject, const Run *like, double steps) {
+  const Run run =
+      case_run(subject, like->scheme, case_clock(subject, steps), like->solver.tolerance);
+  return case_request(subject, run, ROLE_CHECK, subject->trials.items[0]->ladder);
+}
+
+/* The companions take `near` and `far` steps; one that is no coarser than the last is left out. */
+static void attempt(Case *subject, Run run, double near, double far) {
+  const double steps = (double)run.clock.steps;
+  near = fmax(1, round(near));
+  far = fmax(1, round(far));
+  Attempt candidate = {
+      .job = case_request(subject, run, ROLE_REFERENCE, subject->trials.items[0]->ladder),
+      .bar = {.size = NAN}};
+  if (near < steps) {
+    candidate.near = request_at(subject, &run, near);
+  }
+  if (far < near) {
+    candidate.far = request_at(subject, &run, far);
+  }
+  LIST_PUSH(subject->survey->arena, subject->attempts, candidate);
+}
+
+/* A loose tolerance is the user's experiment on the runs, and not on their reference. */
+static Run candidate_run(const Case *subject, const Scheme *scheme, double steps) {
+  Run run = case_run(subject, scheme, case_clock(subject, steps), 0);
+  if (run.solver.tolerance > 0) {
+    run.solver.tolerance =
+        fmin(run.solver.tolerance, solver_default_tolerance(&subject->problem->model));
+  }
+  return run;
+}
+
+static Run high_order_run(Case *subject, double steps) {
+  const Scheme *const scheme = reference_scheme_for(subject, &steps);
+  return candidate_run(subject, scheme, steps);
+}
+
+static void attempt_high_order(Case *subject, const Demand *demand) {
+  const bool must_share = subject->survey->study->error.is_over_trajectory;
+  double steps =
+      must_share ? 4 * shared_grid(subject, demand->finest_steps) : fmax(32, demand->finest_steps);
+  Run run = high_order_run(subject, steps);
+  while (!must_share && steps > 64 && run_work(&run) > demand->budget) {
+    steps = ceil(steps / 2);
+    run = high_order_run(subject, steps);
+  }
+  attempt(subject, run, (double)run.clock.steps / 2, (double)run.clock.steps / 4);
+}
+
+void reference_start(Case *subject) {
+  const Study *const study = subject->survey->study;
+  if (subject->is_exact || study->reference == REFERENCE_NONE) {
+    return;
+  }
+  const Demand demand = find_demand(subject);
+  const Scheme *scheme = study->reference == REFERENCE_NAMED ? study->reference_scheme : NULL;
+  scheme = !scheme && case_kind(subject) == MODEL_COMMAND ? demand.highest : scheme;
+  const bool is_free = !scheme && !reference_is_named(subject);
+  double steps = FIRST_FINENESS * demand.finest_steps;
+  if (reference_is_named(subject)) {
+    steps = subject->problem->end_time / subject->problem->reference_dt;
+  } else if (study->error.is_over_trajectory) {
+    steps = shared_grid(subject, steps);
+  }
+  if (!scheme) {
+    scheme = case_kind(subject) == MODEL_MECHANICAL ? scheme_find("bdf2")
+                                                    : reference_scheme_for(subject, &steps);
+  }
+  const Run run = candidate_run(subject, scheme, fmin(steps, (double)LIMIT_STEPS));
+  const bool is_too_long = !subject->problem->model.mesh && run_work(&run) > demand.budget;
+  if (is_free && (accuracy_of(demand.highest) > 2 || is_too_long)) {
+    attempt_high_order(subject, &demand);
+  } else {
+    attempt(subject, run, (double)run.clock.steps / 4, (double)run.clock.steps / 8);
+  }
+}
+
+static Companion companion(Case *subject, const Job *coarse, const Job *fine) {
+  if (!job_is_ok(coarse)) {
+    return (Companion){NAN, NAN};
+  }
+  return (Companion){job_steps(fine) / job_steps(coarse),
+                     ruler_distance(&subject->ruler, coarse->record, fine->record)};
+}
+
+static ErrorBar estimate(Case *subject, const Job *job, const Job *near, const Job *far) {
+  return error_bar_estimate(companion(subject, near, job), companion(subject, far, job),
+                            job->run.scheme->order);
+}
+
+static double total_error(const Attempt *candidate) {
+  return candidate->bar.size + candidate->solver_share;
+}
+
+void reference_assess(Case *subject) {
+  if (subject->attempts.count == 0) {
+    return;
+  }
+  Attempt *const candidate = latest(subject);
+  const Job *const job = &candidate->job;
+  if (job_is_ok(job)) {
+    if (job_is_ok(&candidate->finer)) {
+      candidate->bar = estimate(subject, &candidate->finer, job, &candidate->near);
+      candidate->bar.size += companion(subject, job, &candidate->finer).distance;
+    } else {
+      candidate->bar = estimate(subject, job, &candidate->near, &candidate->far);
+    }
+    candidate->solver_share = case_solver_estimate(subject, job);
+    candidate->round_off = case_round_off(subject, job->record, round_off_typical(job_steps(job)));
+  }
+  /* A coarse candidate's bar may be small by luck, so a later one need only come close. */
+  const Attempt *const chosen = reference_chosen(subject);
+  const bool is_worse =
+      job_is_ok(job) ? !(total_error(candidate) <= 4 * total_error(chosen)) && chosen->bar.is_sharp
+                     : job_is_ok(&chosen->job);
+  subject->chosen = is_worse ? subject->chosen : subject->attempts.count - 1;
+}
+
+const Attempt *reference_chosen(const Case *subject) {
+  return subject->attempts.count > 0 ? &subject->attempts.items[subject->chosen] : NULL;
+}
+
+double reference_error(const Case *subject) {
+  const Attempt *const chosen = reference_chosen(subject);
+  return chosen ? total_error(chosen) : (subject->is_exact ? 0 : NAN);
+}
+
+static bool tighten(Case *subject, double wanted) {
+  const Attempt last = *latest(subject);
+  const double allowed = fmax(fmax(wanted / 2, last.bar.size / 2), last.round_off);
+  Run run = last.job.run;
+  run.solver.tolerance = tighter_tolerance(run.solver.tolerance, 10 * last.solver_share / wanted);
+  if (!(last.solver_share > allowed) || run.solver.tolerance == 0) {
+    return false;
+  }
+  attempt(subject, run, (double)last.near.run.clock.steps, (double)last.far.run.clock.steps);
+  return true;
+}
+
+/* A named reference stays, but where coarser runs could not size its error, a finer one does. */
+static bool check_finer(Case *subject) {
+  Attempt *const last = latest(subject);
+  if (last->bar.is_sharp || last->finer.run.scheme || !job_is_ok(&last->job)) {
+    return false;
+  }
+  last->finer = request_at(subject, &last->job.run, 2 * job_steps(&last->job));
+  return true;
+}
+
+/* More steps no longer help where the bar is rounding, even if chaos has amplified it. */
+static bool has_bottomed_out(const Case *subject) {
+  const Attempt *const last = latest(subject);
+  if (subject->attempts.count > 1 && last[-1].job.run.scheme == last->job.run.scheme &&
+      job_steps(&last[-1].job) < job_steps(&last->job) &&
+      last->bar.size > last[-1].bar.size / 1.5 && last->bar.size < 1e4 * last->round_off) {
+    return true;
+  }
+  return last->bar.size <= 4 * last->round_off;
+}
+
+/* A timeout or a crash would only happen again, and a blow-up gets a few more chances. */
+static bool is_hopeless(const Case *subject) {
+  size_t misses = 0;
+  while (misses < subject->attempts.count && !job_is_ok(&(latest(subject) - misses)->job)) {
+    misses++;
+  }
+  const Outcome *const outcome = &latest(subject)->job.record->outcome;
+  return misses >= 3 || (outcome->status == STATUS_FAILED && !outcome->is_reusable);
+}
+
+static bool refine(Case *subject, double wanted) {
+  const Attempt last = *latest(subject);
+  const Demand demand = find_demand(subject);
+  const bool is_free =
+      subject->survey->study->reference == REFERENCE_AUTO && case_kind(subject) != MODEL_COMMAND;
+  const bool is_bdf2 = is_free && last.job.run.scheme == scheme_find("bdf2");
+  const double old_steps = job_steps(&last.job);
+  const double needed = pow(last.bar.size / wanted, 1 / fmax(1, last.bar.order));
+  const double most = case_kind(subject) == MODEL_COMMAND ? COMMAND_FINENESS * demand.finest_steps
+                                                          : (double)LIMIT_STEPS;
+  if (is_bdf2 && !(old_steps * needed <= BDF2_FINENESS * demand.finest_steps)) {
+    attempt_high_order(subject, &demand);
+    return true;
+  }
+  for (unsigned factor = needed <= 2 ? 2 : 4; factor >= 2; factor /= 2) {
+    const double steps = factor * old_steps;
+    Run run = is_free && !is_bdf2 ? high_order_run(subject, steps)
+                                  : candidate_run(subject, last.job.run.scheme, steps);
+    if (steps > most || (case_kind(subject) != MODEL_COMMAND && run_work(&run) > demand.budget)) {
+      continue;
+    }
+    const double taken = (double)run.clock.steps;
+    if (run.scheme != last.job.run.scheme) {
+      attempt(subject, run, taken / 2, taken / 4);
+    } else if (run.scheme->order > 4) {
+      run.solver = last.job.run.solver;
+      attempt(subject, run, taken / 2, taken / 4);
+    } else {
+      run.solver = last.job.run.solver;
+      attempt(subject, run, old_steps, (double)last.near.run.clock.steps);
+    }
+    return true;
+  }
+  return false;
+}
+
+bool reference_improve(Case *subject, double wanted) {
+  if (subject->attempts.count == 0 || subject->attempts.count >= MOST_ATTEMPTS || isinf(wanted) ||
+      reference_error(subject) <= wanted) {
+    return false;
+  }
+  if (tighten(subject, wanted)) {
+    return true;
+  }
+  if (reference_is_named(subject)) {
+    return check_finer(subject);
+  }
+  return !has_bottomed_out(subject) && !is_hopeless(subject) && refine(subject, wanted);
+}

@@ -1,0 +1,46 @@
+#include "plan/reference_scheme.h"
+
+/* An explicit scheme resolves every mode, so it is worth so many times the work. */
+static const double EXPLICIT_WORTH = 4;
+
+/* Damping limits an explicit step as a frequency of about max C_ii / M_ii does. */
+static double damping_rate(Arena *arena, const Model *model) {
+  if (!model->damping) {
+    return 0;
+  }
+  double *const damping = NEW(arena, double, model->size);
+  double *const mass = NEW(arena, double, model->size);
+  matrix_diagonal(model->damping, damping);
+  matrix_diagonal(&model->mass, mass);
+  double rate = 0;
+  for (size_t i = 0; i < model->size; i++) {
+    rate = fmax(rate, damping[i] / mass[i]);
+  }
+  return model->mass.form == MATRIX_DIAGONAL ? rate : 3 * rate;
+}
+
+static double work_of(const Case *subject, const Scheme *scheme, double steps) {
+  const Run run = case_run(subject, scheme, case_clock(subject, steps), 0);
+  return run_work(&run);
+}
+
+const Scheme *reference_scheme_for(Case *subject, double *steps) {
+  const Model *const model = &subject->problem->model;
+  if (case_kind(subject) == MODEL_RIGID_BODY) {
+    return scheme_find("dopri5");
+  }
+  /* A composition steps backwards in time too, which damping makes unstable. */
+  const Scheme *const explicit = scheme_find(model->damping ? "dopri5" : "kahan_li8");
+  const Scheme *const implicit = scheme_find("sdirk4");
+  const double stable_omega_dt = model->damping ? 1.5 : 2.5;
+  const double rate =
+      fmax(case_frequencies(subject).highest, damping_rate(subject->survey->arena, model));
+  const double fewest = 4 * subject->problem->end_time * rate / stable_omega_dt;
+  const double stable = fewest > *steps ? *steps * exp2(ceil(log2(fewest / *steps))) : *steps;
+  if (stable * work_of(subject, explicit, 1) >
+      EXPLICIT_WORTH * work_of(subject, implicit, *steps)) {
+    return implicit;
+  }
+  *steps = stable;
+  return explicit;
+}

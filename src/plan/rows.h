@@ -1,0 +1,19 @@
+/* The columns that say which run or ladder a row is about. */
+#pragma once
+
+#include "analysis/row.h"
+#include "plan/survey.h"
+
+/* For each swept key: numbers if all its values are, else texts. */
+ColumnType *swept_column_types(Arena *arena, const Study *study);
+
+/* The swept keys of a ladder. A run's `clock` adds those that vary by rung; `is_fixed_clock`
+   leaves out the clock's keys, for what only shares the ladder's problem. */
+void put_swept(Row *row, const Survey *survey, const Ladder *ladder, const Clock *clock,
+               bool is_fixed_clock);
+
+/* `role` to `steps`, which open a row of `runs`. */
+void put_identity(Row *row, const Job *job, Role role);
+
+/* Those and the swept keys: all that a selection may ask about. */
+void put_run(Row *row, const Survey *survey, const Ladder *ladder, const Job *job, Role role);

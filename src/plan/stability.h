@@ -1,0 +1,7 @@
+/* [stability]: each scheme's largest stable step, predicted from the highest frequency and searched
+   for by runs. */
+#pragma once
+
+#include "plan/survey.h"
+
+void stability_survey(Survey *survey);

@@ -1,0 +1,212 @@
+#include "plan/tables.h"
+
+#include "plan/note.h"
+#include "plan/rows.h"
+#include "plan/run_table.h"
+#include "plan/trial.h"
+#include "scheme/spectrum.h"
+
+static double order_or_nan(const Scheme *scheme) {
+  return scheme->order > 0 ? (double)scheme->order : NAN;
+}
+
+static Table *order_table(Arena *arena, const Survey *survey) {
+  Table *const table = table_create(arena, "orders", survey->study->ladders.count);
+  for (size_t i = 0; i < table->row_count; i++) {
+    const Trial *const trial = &survey->trials[i];
+    const Case *const subject = &survey->cases[trial->ladder->problem];
+    Row row = row_at(arena, table, i);
+    put_text(&row, "scheme", trial->ladder->scheme->name);
+    put_text(&row, "mesh", subject->problem->mesh_name);
+    put_number(&row, "nominal", order_or_nan(trial->ladder->scheme));
+    put_number(&row, "fit", trial->judgement.fit);
+    put_number(&row, "order", trial->judgement.order);
+    put_text(&row, "verdict", VERDICT_NAMES[trial->judgement.verdict]);
+    put_text(&row, "note", trial->points ? note_for(arena, subject, trial) : "");
+    put_number(&row, "order_uncertainty", trial->judgement.uncertainty);
+    put_swept(&row, survey, trial->ladder, NULL, false);
+  }
+  return table;
+}
+
+static void put_mesh(Row *row, const Problem *problem) {
+  const Mesh *const mesh = problem->model.mesh;
+  const size_t count = mesh->element_count * simplex_node_count(mesh->dimension, mesh->degree);
+  double *const connectivity = NEW(row->arena, double, count);
+  for (size_t i = 0; i < count; i++) {
+    connectivity[i] = mesh->elements[i];
+  }
+  put_text(row, "mesh", problem->mesh_name);
+  put_number(row, "nodes", (double)mesh->node_count);
+  put_number(row, "elements", (double)mesh->element_count);
+  put_number(row, "unknowns", (double)problem->model.size);
+  put_number(row, "mass", problem->model.total_mass);
+  put_number(row, "dimension", (double)mesh->dimension);
+  put_number(row, "degree", (double)mesh->degree);
+  put_array(row, "points", COLUMN_ARRAYS,
+            (Array){mesh->points, mesh->node_count * mesh->dimension});
+  put_array(row, "connectivity", COLUMN_INDICES, (Array){connectivity, count});
+}
+
+static Hash mesh_row_hash(const Problem *problem) {
+  const Mesh *const mesh = problem->model.mesh;
+  const double sizes[] = {(double)mesh->element_count, (double)problem->model.size,
+                          problem->model.total_mass};
+  const Hash hash = hash_bytes(hash_text((Hash){0}, problem->mesh_name), sizes, sizeof sizes);
+  return hash_bytes(hash, mesh->points, mesh->node_count * mesh->dimension * sizeof(double));
+}
+
+/* Problems that differ only in what the table does not show share a row. NULL without meshes. */
+static Table *mesh_table(Arena *arena, const Survey *survey, double *mesh_rows) {
+  const Study *const study = survey->study;
+  HashIndex index = {0};
+  LIST(const Problem *) firsts = {0};
+  for (size_t i = 0; i < study->problems.count; i++) {
+    const Problem *const problem = &study->problems.items[i];
+    mesh_rows[i] = NAN;
+    if (problem->model.mesh) {
+      const size_t row =
+          hash_index_add(survey->arena, &index, mesh_row_hash(problem), firsts.count);
+      mesh_rows[i] = (double)row;
+      if (row == firsts.count) {
+        LIST_PUSH(survey->arena, firsts, problem);
+      }
+    }
+  }
+  Table *const table = firsts.count > 0 ? table_create(arena, "meshes", firsts.count) : NULL;
+  for (size_t i = 0; i < firsts.count; i++) {
+    Row row = row_at(arena, table, i);
+    put_mesh(&row, firsts.items[i]);
+  }
+  return table;
+}
+
+static Table *stability_table(Arena *arena, Survey *survey) {
+  size_t count = 0;
+  for (size_t i = 0; i < survey->study->ladders.count; i++) {
+    count += survey->trials[i].leads_stability;
+  }
+  Table *const table = count > 0 ? table_create(arena, "stability", count) : NULL;
+  for (size_t i = 0, next = 0; next < count; i++) {
+    const Trial *const trial = &survey->trials[i];
+    if (trial->leads_stability) {
+      Case *const subject = &survey->cases[trial->ladder->problem];
+      Row row = row_at(arena, table, next++);
+      put_text(&row, "scheme", trial->ladder->scheme->name);
+      put_text(&row, "mesh", subject->problem->mesh_name);
+      put_number(&row, "omega_min", case_frequencies(subject).lowest);
+      put_number(&row, "omega_max", case_frequencies(subject).highest);
+      put_number(&row, "predicted_dt", trial->predicted_dt);
+      put_number(&row, "measured_dt", trial->measured_dt);
+      put_swept(&row, survey, trial->ladder, NULL, true);
+    }
+  }
+  return table;
+}
+
+typedef LIST(const Scheme *) Schemes;
+
+static Schemes schemes_used(Arena *arena, const Study *study, bool only_fixed_steps) {
+  Schemes schemes = {0};
+  HashIndex index = {0};
+  for (size_t i = 0; i < study->ladders.count; i++) {
+    const Scheme *const scheme = study->ladders.items[i].scheme;
+    const bool is_first = hash_index_add(arena, &index, hash_text((Hash){0}, scheme->name), i) == i;
+    if (is_first && (!only_fixed_steps || (scheme->family && !scheme_is_adaptive(scheme)))) {
+      LIST_PUSH(arena, schemes, scheme);
+    }
+  }
+  return schemes;
+}
+
+static const char *properties_text(Arena *arena, const Scheme *scheme) {
+  static const struct {
+    SchemeProperty property;
+    const char *name;
+  } NAMES[] = {{SCHEME_SYMPLECTIC, "symplectic"},
+               {SCHEME_REVERSIBLE, "reversible"},
+               {SCHEME_A_STABLE, "A-stable"},
+               {SCHEME_L_STABLE, "L-stable"},
+               {SCHEME_CONSERVES_ENERGY, "conserves energy"}};
+  const char *words[COUNT(NAMES)];
+  size_t count = 0;
+  for (size_t i = 0; i < COUNT(NAMES); i++) {
+    if (scheme->properties & NAMES[i].property) {
+      words[count++] = NAMES[i].name;
+    }
+  }
+  return text_join(arena, words, count, ", ");
+}
+
+static Table *scheme_table(Arena *arena, const Study *study) {
+  const Schemes schemes = schemes_used(arena, study, false);
+  Table *const table = table_create(arena, "schemes", schemes.count);
+  for (size_t i = 0; i < schemes.count; i++) {
+    const Scheme *const scheme = schemes.items[i];
+    Row row = row_at(arena, table, i);
+    put_text(&row, "scheme", scheme->name);
+    put_text(&row, "family", scheme->family ? scheme_family_name(scheme) : "");
+    put_number(&row, "order", order_or_nan(scheme));
+    put_text(&row, "properties", properties_text(arena, scheme));
+    put_text(&row, "source", scheme->source ? scheme->source : "");
+    put_text(&row, "remark", scheme->remark ? scheme->remark : "");
+  }
+  return table;
+}
+
+/* omega dt from 0.01 to 1000 */
+enum { SPECTRUM_DECADES = 5, POINTS_PER_DECADE = 40 };
+
+Table *spectrum_table(Arena *arena, const Study *study) {
+  const Schemes schemes = schemes_used(arena, study, true);
+  Table *const table = table_create(arena, "spectrum", schemes.count);
+  const size_t count = SPECTRUM_DECADES * POINTS_PER_DECADE + 1;
+  for (size_t i = 0; i < schemes.count; i++) {
+    double *const values = NEW(arena, double, 4 * count);
+    for (size_t k = 0; k < count; k++) {
+      values[k] = pow(10, (double)k / POINTS_PER_DECADE - 2);
+      const SpectrumPoint point = spectrum_measure(schemes.items[i], values[k]);
+      values[count + k] = point.spectral_radius;
+      values[2 * count + k] = point.damping_ratio;
+      values[3 * count + k] = point.period_error;
+    }
+    Row row = row_at(arena, table, i);
+    put_text(&row, "scheme", schemes.items[i]->name);
+    const char *const names[] = {"omega_dt", "spectral_radius", "damping_ratio", "period_error"};
+    for (size_t k = 0; k < COUNT(names); k++) {
+      put_array(&row, names[k], COLUMN_ARRAYS, (Array){values + k * count, count});
+    }
+  }
+  return table;
+}
+
+static Table *setup_table(Arena *arena, const Study *study) {
+  const char *const quantities[OF_COUNT] = {"Position", "Velocity", "State"};
+  const char *const norms[NORM_COUNT] = {"mass", "Euclidean", "max"};
+  Table *const table = table_create(arena, "setup", 1);
+  Row row = row_at(arena, table, 0);
+  put_text(&row, "model", study->problems.items[0].model.type->name);
+  put_text(&row, "error_label",
+           text_format(arena, "%s error (%s%s norm)", quantities[study->error.of],
+                       study->error.is_over_trajectory ? "RMS over time, " : "",
+                       norms[study->error.norm]));
+  put_text(&row, "swept_keys",
+           text_join(arena, study->swept_keys.items, study->swept_keys.count, "\n"));
+  return table;
+}
+
+void tables_append(Arena *arena, Survey *survey, Results *results) {
+  double *const mesh_rows = NEW(survey->arena, double, survey->study->problems.count);
+  Table *const meshes = mesh_table(arena, survey, mesh_rows);
+  Table *const tables[] = {run_table(arena, survey, mesh_rows),
+                           order_table(arena, survey),
+                           meshes,
+                           stability_table(arena, survey),
+                           scheme_table(arena, survey->study),
+                           setup_table(arena, survey->study)};
+  for (size_t i = 0; i < COUNT(tables); i++) {
+    if (tables[i]) {
+      LIST_PUSH(arena, results->tables, tables[i]);
+    }
+  }
+}

@@ -1,0 +1,212 @@
+#include "plan/trial.h"
+
+#include "analysis/round_off.h"
+#include "plan/reference.h"
+#include "plan/states.h"
+
+/* The shares of an error that the reference and the solver may have. */
+static const double REFERENCE_SHARE = 0.025;
+static const double SOLVER_SHARE = 0.01;
+
+/* An error above this share of the motion is about to saturate, and follows no power of the step.
+ */
+static const double LARGE_SHARE = 0.1;
+
+bool trial_is_adaptive(const Trial *trial) {
+  return trial->rungs.items[0].job.run.clock.policy == CLOCK_ADAPTIVE;
+}
+
+void trial_add_rung(Case *subject, Trial *trial, Clock clock, bool is_automatic) {
+  size_t at = trial->rungs.count;
+  while (is_automatic && at > 0 && trial->rungs.items[at - 1].job.run.clock.dt <= clock.dt) {
+    if (trial->rungs.items[--at].job.run.clock.dt == clock.dt) {
+      return;
+    }
+  }
+  /* A finer run needs at least the tolerance that the one before it turned out to need. */
+  const double tolerance = at > 0 ? trial->rungs.items[at - 1].job.run.solver.tolerance : 0;
+  Run run = case_run(subject, trial->ladder->scheme, clock, tolerance);
+  const uint64_t shown = shown_intervals(subject, trial->ladder, &run);
+  run.state_intervals = run.state_intervals > 0 ? run.state_intervals : shown;
+  const Rung rung = {.job = case_request(subject, run, ROLE_RUN, trial->ladder),
+                     .is_automatic = is_automatic,
+                     .shows_states = shown > 0};
+  LIST_PUSH(subject->survey->arena, trial->rungs, rung);
+  for (size_t i = trial->rungs.count - 1; i > at; i--) {
+    trial->rungs.items[i] = trial->rungs.items[i - 1];
+  }
+  trial->rungs.items[at] = rung;
+}
+
+/* A tighter rerun shows what the looser run's solver left, which also bounds its own share. */
+static double find_solver_share(Case *subject, const Rung *rung) {
+  const double estimate = case_solver_estimate(subject, &rung->job);
+  const Job *const other = &rung->other_tolerance;
+  if (!job_is_ok(other)) {
+    return estimate;
+  }
+  const double distance = ruler_distance(&subject->ruler, rung->job.record, other->record);
+  const bool is_tighter = rung->job.run.solver.tolerance < other->run.solver.tolerance;
+  return is_tighter ? fmin(estimate, distance) : distance;
+}
+
+static void measure(Case *subject, Rung *rung) {
+  const Attempt *const reference = reference_chosen(subject);
+  const Record *const record = rung->job.record;
+  const Record *const against = reference ? reference->job.record : NULL;
+  if (rung->measured == record && rung->measured_against == against) {
+    return;
+  }
+  rung->measured = record;
+  rung->measured_against = against;
+  rung->error = NAN;
+  if (job_is_ok(&rung->job) && (reference ? job_is_ok(&reference->job) : subject->is_exact)) {
+    rung->at_end = ruler_at_end(&subject->ruler, record, against);
+    rung->error = ruler_choose(&subject->ruler, record, against, &rung->at_end);
+    rung->solver_share = find_solver_share(subject, rung);
+  }
+}
+
+static LeftOut absence_of(const Record *record) {
+  const LeftOut by_status[] = {[STATUS_OK] = LEFT_UNMEASURED,
+                               [STATUS_DIVERGED] = LEFT_DIVERGED,
+                               [STATUS_FAILED] = LEFT_FAILED};
+  return by_status[record->outcome.status];
+}
+
+static Point point_of(Case *subject, Rung *rung) {
+  measure(subject, rung);
+  const Record *const record = rung->job.record;
+  const Clock *const clock = &rung->job.run.clock;
+  Point point = {.step = clock->policy == CLOCK_ADAPTIVE ? record->outcome.dt : clock->dt,
+                 .error = rung->error,
+                 .absence = absence_of(record),
+                 .change = NAN};
+  if (isnan(point.error)) {
+    return point;
+  }
+  const Attempt *const reference = reference_chosen(subject);
+  /* A run on its way to blowing up says nothing of the size of the motion. */
+  const Record *const truest = reference ? reference->job.record : record;
+  const double steps = fmax(job_steps(&rung->job), reference ? job_steps(&reference->job) : 0);
+  const double digits =
+      record->outcome.printed_resolution + (reference ? truest->outcome.printed_resolution : 0);
+  const double bar = reference_error(subject);
+  point.floors[LEFT_BY_REFERENCE] = isnan(bar) ? INFINITY : bar;
+  point.floors[LEFT_BY_SOLVER] = rung->solver_share;
+  point.floors[LEFT_BY_DIGITS] = ruler_uniform(&subject->ruler, record, digits, digits);
+  point.floors[LEFT_BY_ROUND_OFF] = case_round_off(subject, truest, round_off_typical(steps));
+  point.worst_round_off = case_round_off(subject, truest, round_off_worst(steps));
+  point.is_large =
+      rung->at_end.of[OF_POSITION][NORM_MAX] > LARGE_SHARE * truest->outcome.position_scale ||
+      point.error > case_round_off(subject, truest, LARGE_SHARE);
+  return point;
+}
+
+static double unavoidable_floor(const Point *point) {
+  return point->floors[LEFT_BY_DIGITS] + point->floors[LEFT_BY_ROUND_OFF];
+}
+
+double trial_wanted_error(Case *subject, Trial *trial) {
+  const Attempt *const reference = reference_chosen(subject);
+  double wanted = INFINITY;
+  for (size_t i = 0; reference && i < trial->rungs.count; i++) {
+    Rung *const rung = &trial->rungs.items[i];
+    const Point point = point_of(subject, rung);
+    if (!isnan(point.error)) {
+      wanted = fmin(wanted, fmax(REFERENCE_SHARE * point.error, unavoidable_floor(&point)));
+    } else if (job_is_ok(&rung->job) && !job_is_ok(&reference->job)) {
+      wanted = 0;
+    }
+  }
+  return wanted;
+}
+
+/* The default tolerance gives way to a tighter one. The user's stays, and a tighter run measures
+   what it costs. */
+static bool check_solver(Case *subject, const Ladder *ladder, Rung *rung) {
+  const bool is_users = subject->survey->study->solver.tolerance > 0;
+  if (rung->job.run.solver.tolerance == 0 || (is_users && rung->other_tolerance.record)) {
+    return false;
+  }
+  const Point point = point_of(subject, rung);
+  const double allowed = fmax(SOLVER_SHARE * point.error, unavoidable_floor(&point));
+  const double excess = rung->solver_share / allowed;
+  Run tighter = rung->job.run;
+  tighter.solver.tolerance = tighter_tolerance(tighter.solver.tolerance, 10 * excess);
+  if (isnan(point.error) || !(excess > 1) || tighter.solver.tolerance == 0) {
+    return false;
+  }
+  if (is_users) {
+    tighter.solver.tolerance =
+        fmin(tighter.solver.tolerance, solver_default_tolerance(&subject->problem->model));
+  }
+  const Job check = case_request(subject, tighter, ROLE_CHECK, ladder);
+  if (!check.record) {
+    return true;
+  }
+  const bool replaces = !is_users && job_is_ok(&check);
+  if (replaces) {
+    case_request(subject, rung->job.run, ROLE_CHECK, ladder);
+  }
+  rung->other_tolerance = replaces ? rung->job : check;
+  rung->job = replaces ? check : rung->job;
+  rung->measured = NULL;
+  return job_is_ok(&check);
+}
+
+bool trial_check_solver(Case *subject, Trial *trial) {
+  bool has_asked = false;
+  for (size_t i = 0; i < trial->rungs.count; i++) {
+    has_asked |= check_solver(subject, trial->ladder, &trial->rungs.items[i]);
+  }
+  return has_asked;
+}
+
+/* A mode of frequency w is resolved once its error over the whole run, of the order of
+   (w T) (w h)^p, no longer saturates. */
+static double resolved_step(Case *subject, double nominal) {
+  const double omega = case_frequencies(subject).highest;
+  const double phase = omega * subject->problem->end_time;
+  return omega > 0 ? fmin(1, 2 * pow(phase, -1 / fmax(1, nominal))) / omega : INFINITY;
+}
+
+/* With no exact solution, a program that ignores its step agrees with itself to the last bit. */
+static bool ignores_step(const Case *subject, const Trial *trial) {
+  bool is_identical = case_kind(subject) == MODEL_COMMAND;
+  for (size_t i = 0; i < trial->rungs.count; i++) {
+    is_identical &= trial->points[i].error == 0;
+  }
+  return is_identical;
+}
+
+void trial_judge(Case *subject, Trial *trial) {
+  const size_t count = trial->rungs.count;
+  Rung *const rungs = trial->rungs.items;
+  Point *const points = trial->points = NEW(subject->survey->arena, Point, count);
+  for (size_t i = 0; i < count; i++) {
+    points[i] = point_of(subject, &rungs[i]);
+    if (i > 0 && !isnan(points[i].error + points[i - 1].error)) {
+      points[i].change =
+          ruler_distance(&subject->ruler, rungs[i].job.record, rungs[i - 1].job.record);
+    }
+  }
+  if (trial_is_adaptive(trial)) {
+    trial->judgement =
+        (Judgement){.fit = order_fit(points, count), .order = NAN, .uncertainty = NAN};
+    return;
+  }
+  const Clock *const clock = &rungs[count - 1].job.run.clock;
+  trial->claim = (Claim){trial->ladder->scheme->order, INFINITY,
+                         clock->jitter > 0 && clock->policy != CLOCK_ACCUMULATOR};
+  trial->judgement = order_judge(points, count, trial->claim);
+  /* Only a verdict against the claim needs the frequencies. */
+  if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
+    trial->claim.resolved_step =
+        resolved_step(subject, trial->claim.nominal) * fmax(1, (double)clock->substeps);
+    trial->judgement = order_judge(points, count, trial->claim);
+  }
+  if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {
+    trial->judgement.verdict = VERDICT_INCONCLUSIVE;
+  }
+}
