@@ -13,7 +13,7 @@
 
 /* There is nothing to save: each finished run is already in the journal. */
 static void stop(int number) {
-  command_end_all();
+  command_end_all(); /* NOLINT(bugprone-signal-handler): it is made for this */
   signal(number, SIG_DFL);
   raise(number);
 }

@@ -7,11 +7,27 @@
 #include "store/output.h"
 #include "store/results_file.h"
 
-/* Only what is drawn can change without running anything. */
+#include <string.h>
+
+/* Only how results are drawn can change without running anything. */
+static bool check_override(Arena *arena, const char *assignment, Error *error) {
+  const char *const kind = text_copy(arena, assignment, strcspn(assignment, ". ="));
+  const char *const target = text_copy(arena, assignment, strcspn(assignment, " ="));
+  return text_names(kind, "figure") || text_names(target, "study.title") ||
+         (text_names(kind, "output") && !text_names(target, "output.samples")) ||
+         REFUSE(error, (Place){0},
+                "--set %s needs the study to be run again; report changes only the title, "
+                "figures and formats",
+                assignment);
+}
+
 static bool read_presentation(Arena *arena, const Results *results, const TextList *overrides,
                               Presentation *presentation, Error *error) {
   StudySource source = origin_source(arena, results_find(results, "study"));
   for (size_t i = 0; i < overrides->count; i++) {
+    if (!check_override(arena, overrides->items[i], error)) {
+      return false;
+    }
     LIST_PUSH(arena, source.overrides, overrides->items[i]);
   }
   return study_read_presentation(arena, &source, presentation, error) &&

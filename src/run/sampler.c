@@ -73,8 +73,9 @@ static void keep_state(Sampler *sampler, double time) {
 void sampler_keep(Sampler *sampler, double reached, double time) {
   if (reached >= sampler->samples.due) {
     double values[OBSERVABLE_COUNT];
-    observe(sampler, time, values);
-    keep_sample(sampler, time, values);
+    if (observe(sampler, time, values) || reached == 0) {
+      keep_sample(sampler, time, values);
+    }
     pass_marks(sampler, &sampler->samples, reached);
   }
   if (reached >= sampler->states.due) {

@@ -1,0 +1,153 @@
+"""The command line: options, exit codes, plan, report, compare and the JUnit file."""
+
+import os
+import pty
+import signal
+import subprocess
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+from conftest import PROGRAM, SOURCE
+
+STUDY = """
+[study]
+title = Springs <&> "things"
+end_time = 1
+[model]
+type = oscillator
+omega = 2
+position = 1
+[sweep]
+scheme = heun, rk4
+steps = 20 .. 160
+[expect]
+heun.order = 2 +- 0.1
+rk4.error = < 1e-6
+"""
+COMMAND = """
+[study]
+end_time = 1
+[model]
+type = command
+run = sh solver.sh {dt}
+order = 1
+[sweep]
+steps = 1, 2
+"""
+
+
+@pytest.mark.parametrize("words, cause", [
+    ([], "usage"), (["compare", "a.h5"], "OLD.h5 NEW.h5"), (["absent.ini"], "absent.ini"),
+    (["study.ini", "--no-figres"], "--no-figures"), (["study.ini", "-x"], "-x"),
+    (["study.ini", "--out"], "DIR"), (["study.ini", "--out="], "DIR"),
+    (["study.ini", "--out", "study.ini/out"], "file is in the way"),
+    (["study.ini", "-j0"], "--jobs"), (["study.ini", "-j", "2x"], "--jobs"),
+    (["study.ini", "--shard", "2/2"], "I/N"), (["study.ini", "--shard", "-1/2"], "I/N"),
+    (["study.ini", "--shard", "1"], "I/N"), (["compare", "a", "b", "--fit-limit=nan"], "number"),
+    (["study.ini", "absent.ini"], "absent.ini"), (["study.ini", "./study.ini"], "--out"),
+    (["study.ini", "--set", "model.omega=fast", "--junit", "j.xml"], "fast")])
+def test_bad_input_names_its_cause_and_writes_nothing(sweep, words, cause):
+    (sweep.folder / "study.ini").write_text(STUDY)
+    done = sweep(*words, code=2)
+    assert cause in done.stderr and not done.stdout
+    assert os.listdir(sweep.folder) == ["study.ini"]
+
+
+def test_help_and_version(sweep):
+    assert "--shard I/N" in sweep("plan", "-h").stdout
+    assert sweep("--version").stdout.startswith("sweep ")
+
+
+def test_quiet_prints_only_what_went_wrong(sweep):
+    done = sweep.study(STUDY, "-q")
+    assert done.stdout + done.stderr == ""
+    done = sweep.study(STUDY.replace("1e-6", "1e-16"), "-q", code=1)
+    assert "rk4.error" in done.stdout and "heun" not in done.stdout
+
+
+def test_several_studies_get_a_folder_and_a_junit_suite_each(sweep):
+    (sweep.folder / "bad.ini").write_text(STUDY.replace("1e-6", "1e-16"))
+    (sweep.folder / "good.ini").write_text(STUDY)
+    sweep("bad.ini", "good.ini", "-o", "all", "--no-figures", "--junit", "all.xml", code=1)
+    assert len(sweep.rows("runs", "all/bad")) == len(sweep.rows("runs", "all/good")) == 8
+    bad, good = ElementTree.parse(sweep.folder / "all.xml").getroot()
+    assert bad.get("name") == 'Springs <&> "things"'
+    assert [(suite.get("tests"), suite.get("failures")) for suite in (bad, good)] == [
+        ("2", "1"), ("2", "0")]
+    (failed,) = bad.findall("testcase[failure]")
+    assert "< 1e-16" in failed.get("name") and "bad.ini" in failed.find("failure").text
+
+
+def test_a_command_runs_only_when_trusted(sweep):
+    (sweep.folder / "solver.sh").write_text("touch started; echo t x; echo 1 $1")
+    assert "sh solver.sh" in sweep.study(COMMAND, code=2).stderr
+    sweep("plan", "study.ini", "--trust")
+    assert sorted(os.listdir(sweep.folder)) == ["solver.sh", "study.ini"]
+    sweep.study(COMMAND, "--trust")
+    assert sweep.row("runs", role="run", steps=2)["x"] == 0.5
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_ends_the_commands_too(sweep, number):
+    (sweep.folder / "solver.sh").write_text("exec >pipe; echo started; exec sleep 1000")
+    (sweep.folder / "study.ini").write_text(COMMAND)
+    os.mkfifo(sweep.folder / "pipe")
+    process = subprocess.Popen([PROGRAM, "study.ini", "--trust", "-j1"], cwd=sweep.folder)
+    with open(sweep.folder / "pipe") as pipe:
+        assert pipe.readline() == "started\n"
+        process.send_signal(number)
+        assert process.wait() == -number
+        assert subprocess.run(["cat"], stdin=pipe, timeout=60).returncode == 0
+
+
+def test_a_terminal_gets_a_bar_with_the_time_left(sweep):
+    (sweep.folder / "study.ini").write_text(STUDY)
+    reader, terminal = pty.openpty()
+    with subprocess.Popen([PROGRAM, "study.ini", "-j1", "--set", "sweep.steps=1e10"],
+                          cwd=sweep.folder, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        while b" left" not in shown:
+            shown += os.read(reader, 1000)
+        process.kill()
+    os.close(reader)
+    assert b"0 of 2 runs" in shown
+
+
+def test_a_plan_lists_runs_with_their_sizes_and_stays_short(sweep):
+    listed = sweep("plan", SOURCE / "configs/beam_order.ini").stdout
+    assert all(word in listed for word in ("0.0003125", "14x4", "112", "memory"))
+    (sweep.folder / "study.ini").write_text(STUDY)
+    omegas = ",".join(map(str, range(1, 501)))
+    listed = sweep("plan", "study.ini", "--set", f"sweep.omega={omegas}").stdout
+    assert "4000 runs" in listed and len(listed.splitlines()) < 120
+    assert os.listdir(sweep.folder) == ["study.ini"]
+
+
+def test_a_report_needs_only_the_results_file(sweep):
+    sweep.study(STUDY, "--set", "study.title=Changed", figures=True)
+    (sweep.folder / "study.ini").unlink()
+    (sweep.folder / "alone").mkdir()
+    (sweep.folder / "alone/kept.h5").write_bytes((sweep.folder / "out/results.h5").read_bytes())
+    sweep("report", "alone/kept.h5")
+    for path in set((sweep.folder / "out").glob("[!.]*")) - {sweep.folder / "out/results.h5"}:
+        assert (sweep.folder / "alone" / path.name).read_bytes() == path.read_bytes(), path.name
+    sweep("report", "out/results.h5", "--set", "output.formats=png")
+    assert all((sweep.folder / "out" / name).exists() for name in ("order.png", "order.svg"))
+    assert "model" in sweep("report", "out/results.h5", "--set", "model.omega=3", code=2).stderr
+
+
+def test_compare_catches_a_larger_error_at_the_same_order(sweep):
+    sweep.study(STUDY)
+    sweep("study.ini", "-o", "new", "--no-figures", "--set", "model.position=10")
+    sweep("compare", "out/results.h5", "out/results.h5")
+    found = sweep("compare", "out/results.h5", "new/results.h5", code=1).stdout
+    assert "rk4, dt 0.05" in found and " fit " not in found
+    sweep("compare", "out/results.h5", "new/results.h5", "--error-limit", "950%")
+
+
+@pytest.mark.parametrize("name", ["baseline", "baseline_solid"])
+def test_results_agree_with_the_committed_baseline(sweep, name):
+    """After a change that is meant to move them, `make baseline` renews the files."""
+    sweep(SOURCE / f"results/{name}.ini", "--out", "out", "--no-figures")
+    sweep("compare", SOURCE / f"results/{name}.h5", "out/results.h5")
