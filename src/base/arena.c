@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64, ALIGNED_FROM = 512 };
+enum { CACHE_LINE = 64, LONG_ARRAY = 512, NARROW_VECTOR = 32 };
 
 /* Each allocation is its own block from calloc, so that the sanitizers see every bound. The
    header stands just before the caller's bytes. */
@@ -27,7 +27,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
     exit_out_of_memory();
   }
-  const size_t slack = bytes >= ALIGNED_FROM ? CACHE_LINE - 1 : 0;
+  const size_t slack = bytes >= LONG_ARRAY || bytes % NARROW_VECTOR == 0 ? CACHE_LINE - 1 : 0;
   char *const start = calloc(1, sizeof(ArenaBlock) + slack + bytes);
   if (!start) {
     exit_out_of_memory();

@@ -10,7 +10,7 @@ typedef struct {
   struct ArenaBlock *newest;
 } Arena;
 
-/* Zeroed. Anything large enough for vector code starts on a cache line. Never NULL. */
+/* Zeroed. Long arrays, and those of whole vector registers, start on a cache line. Never NULL. */
 void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size)
     __attribute__((returns_nonnull));

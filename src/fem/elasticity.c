@@ -6,8 +6,8 @@
 #include "base/team.h"
 #include "fem/elasticity_wide.h"
 
+#include <assert.h>
 #include <math.h>
-#include <string.h>
 
 enum { SMALLEST_PART = 1024, MOST_PARTS = 64 };
 
@@ -152,6 +152,7 @@ static void allocate_batches(Arena *arena, const Layout *layout, Elasticity *sel
   self->part_count =
       team_part_count(layout->count * batches->rule.count, SMALLEST_PART, MOST_PARTS);
   for (;; self->part_count /= 2) {
+    assert(self->part_count > 0 && lanes > 0); /* one part always fits */
     self->part_batches = (layout->count - 1) / (self->part_count * lanes) + 1;
     if (parts_touch_only_neighbours(layout, self->part_batches * lanes) &&
         (self->part_count - 1) * self->part_batches * lanes < layout->count) {

@@ -16,23 +16,33 @@ typedef struct {
   double *output;
 } Job;
 
-INLINE void gather(Form form, const Job *job, size_t batch, NodeVectors u) {
+#define EVEN_PAIR(lane) ((lane) / 2 * 2 + (lane) % 2 * LANES)
+#define ODD_PAIR(lane) (EVEN_PAIR(lane) + 1)
+
+INLINE void zero_held(Form form, const Job *job, size_t batch, NodeVectors vectors) {
   const Wide *const frees = (const Wide *)job->batches->frees[batch];
-  EACH_NODE (node) {
-    const uint32_t *const unknowns = job->batches->unknowns + (batch * NODE_COUNT + node) * LANES;
-    EACH_INDEX (i) {
-      const double *const component = job->displacement + i;
-#define COMPONENT_IN_LANE(lane) component[unknowns[lane]]
-      u[node][i] = (Wide){EACH_LANE(COMPONENT_IN_LANE)};
-      if (frees) {
-        u[node][i] *= frees[node];
+  if (__builtin_expect(frees != NULL, 0)) {
+    EACH_NODE (node) {
+      EACH_INDEX (i) {
+        vectors[node][i] *= frees[node];
       }
     }
   }
 }
 
-#define EVEN_PAIR(lane) ((lane) / 2 * 2 + (lane) % 2 * LANES)
-#define ODD_PAIR(lane) (EVEN_PAIR(lane) + 1)
+INLINE void gather(Form form, const Job *job, size_t batch, NodeVectors u) {
+  EACH_NODE (node) {
+    const uint32_t *const unknowns = job->batches->unknowns + (batch * NODE_COUNT + node) * LANES;
+    /* Components come in pairs: x and y, and in three dimensions also y and z. */
+    UNROLLED (size_t i = 0; i + 1 < form.dimension; i++) {
+      const Wide evens = wide_load_pairs(job->displacement + i, unknowns);
+      const Wide odds = wide_load_pairs(job->displacement + i, unknowns + 1);
+      u[node][i] = SHUFFLE(WideBits, evens, odds, EACH_LANE(EVEN_PAIR));
+      u[node][i + 1] = SHUFFLE(WideBits, evens, odds, EACH_LANE(ODD_PAIR));
+    }
+  }
+  zero_held(form, job, batch, u);
+}
 
 /* Lays two wide values out as one pair for each lane: the even lanes, then the odd ones. */
 INLINE void pair_up(Wide first, Wide second, Pair *pairs) {
@@ -56,15 +66,10 @@ INLINE void add_lane(size_t count, const Wide *values, Pair pairs[][LANES], size
 }
 
 INLINE void scatter(Form form, const Job *job, size_t batch, NodeVectors forces) {
-  const Wide *const frees = (const Wide *)job->batches->frees[batch];
+  zero_held(form, job, batch, forces);
   const uint32_t *const unknowns = job->batches->unknowns + batch * NODE_COUNT * LANES;
   EACH_NODE (node) {
-    if (frees) {
-      EACH_INDEX (i) {
-        forces[node][i] *= frees[node];
-      }
-    }
-    Pair pairs[1][LANES];
+    _Alignas(Wide) Pair pairs[1][LANES];
     pair_up(forces[node][0], forces[node][1], pairs[0]);
     UNROLLED (size_t lane = 0; lane < LANES; lane++) {
       add_lane(form.dimension, forces[node], pairs, lane,
@@ -144,10 +149,10 @@ INLINE void add_point_forces(Form form, const Point *point, NodeVectors forces) 
 
 INLINE double add_gradient_of(Form form, const Job job) {
   Wide energy = {0};
+  NodeVectors u;
+  gather(form, &job, job.begin, u);
   for (size_t batch = job.begin; batch < job.end; batch++) {
-    NodeVectors u;
     NodeVectors forces;
-    gather(form, &job, batch, u);
     EACH_NODE (node) {
       EACH_INDEX (i) {
         forces[node][i] = wide_all(-0.);
@@ -164,6 +169,8 @@ INLINE double add_gradient_of(Form form, const Job job) {
         forces[0][i] -= forces[node][i];
       }
     }
+    /* The next batch's loads go ahead of these stores, which they would otherwise wait for. */
+    gather(form, &job, batch + (batch + 1 < job.end), u);
     if (job.output) {
       scatter(form, &job, batch, forces);
     }
@@ -216,7 +223,7 @@ INLINE void scatter_block(Form form, const Tensor *block, bool is_transposed, co
                           double *hessian) {
   const size_t count = form.dimension * form.dimension;
   Wide values[9];
-  Pair pairs[4][LANES];
+  _Alignas(Wide) Pair pairs[4][LANES];
   EACH_INDEX (i) {
     EACH_INDEX (k) {
       values[i * form.dimension + k] = block->at[is_transposed ? k : i][is_transposed ? i : k];
@@ -284,7 +291,8 @@ EACH_MATERIAL(DEFINE_LAW)
 static void add_hessian(const Batches *batches, size_t begin, size_t end,
                         const double *displacement, double *hessian) {
   static const Form LAWS[] = {EACH_MATERIAL(DESCRIBE_LAW)};
-  const Job job = {batches, begin, end, displacement, hessian};
+  Job job = {batches, begin, end, displacement, NULL};
+  job.output = hessian;
   EACH_ELEMENT(add_hessian_of, LAWS[batches->material].law, LAWS[batches->material].strains);
 }
 

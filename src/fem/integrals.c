@@ -57,8 +57,10 @@ Mass mass_assemble(Arena *arena, const Mesh *mesh, const Numbering *numbering,
       }
     }
   }
-  for (size_t i = 0; is_lumped && i < mass.matrix.size; i++) {
-    mass.matrix.values[i] = mass.shares[i / dimension];
+  for (size_t row = 0; is_lumped && row < free_count; row++) {
+    for (size_t k = 0; k < dimension; k++) {
+      mass.matrix.values[row * dimension + k] = mass.shares[row];
+    }
   }
   return mass;
 }

@@ -158,7 +158,8 @@ INLINE void measure_tangent(Form form, const Kinematics *kinematics, const Respo
                             Tensor tangent[3][3]) {
   EACH_INDEX (i) {
     EACH_INDEX (j) {
-      Response change = {0}; /* of the slopes, with F_ij */
+      Response change; /* of the slopes, with F_ij */
+      CLEAR(change.slopes);
       UNROLLED (size_t n = 0; n < INVARIANT_COUNT; n++) {
         UNROLLED (size_t m = 0; m < INVARIANT_COUNT; m++) {
           if (is_used(form, m)) {

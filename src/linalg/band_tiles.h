@@ -10,7 +10,7 @@
 enum { TILE = sizeof(Wide) / sizeof(Real) };
 
 typedef RealBits WideRealBits __attribute__((vector_size(sizeof(Wide))));
-typedef Real WideReal __attribute__((vector_size(sizeof(Wide)), aligned(sizeof(Real)), may_alias));
+typedef Real WideReal __attribute__((vector_size(sizeof(Wide)), may_alias));
 
 typedef struct {
   WideReal column[TILE];
@@ -60,7 +60,7 @@ static void update_column(const TileBand *band, size_t column, size_t source, si
 /* Replaces a symmetric tile, of which the lower triangle counts, by the inverse of its factor. */
 static bool invert_factor(Tile *tile) {
   Real reciprocals[TILE];
-  Real lower[TILE][TILE];
+  _Alignas(Wide) Real lower[TILE][TILE];
   WideReal work[TILE];
   UNROLLED (size_t j = 0; j < TILE; j++) {
     work[j] = tile->column[j];
@@ -87,13 +87,16 @@ static bool invert_factor(Tile *tile) {
   return is_definite;
 }
 
-/* tile = tile inverse' */
-static void divide_by_factor(Tile *tile, const Tile *inverse) {
-  const Real *const entries = (const Real *)inverse;
-  WideReal product[TILE] = {0};
+/* tile = tile lower, or tile lower' */
+INLINE void multiply_by_triangle(Tile *tile, const Tile *lower, bool is_transposed) {
+  const Real *const entries = (const Real *)lower;
+  WideReal product[TILE];
+  CLEAR(product);
   UNROLLED (size_t k = 0; k < TILE; k++) {
-    UNROLLED (size_t j = k; j < TILE; j++) {
-      product[j] += tile->column[k] * entries[k * TILE + j];
+    UNROLLED (size_t j = 0; j < TILE; j++) {
+      if (is_transposed ? j >= k : j <= k) {
+        product[j] += tile->column[k] * entries[is_transposed ? k * TILE + j : j * TILE + k];
+      }
     }
   }
   UNROLLED (size_t j = 0; j < TILE; j++) {
@@ -106,31 +109,47 @@ static bool factor_column(const TileBand *band, size_t column) {
   Tile *const diagonal = tile_at(band, column, column);
   const bool is_definite = invert_factor(diagonal);
   for (size_t row = column + 1; row < band->ends[column]; row++) {
-    divide_by_factor(tile_at(band, row, column), diagonal);
+    multiply_by_triangle(tile_at(band, row, column), diagonal, true);
   }
   return is_definite;
 }
 
 INLINE WideReal tile_times(const Tile *tile, const Real *x) {
-  const WideReal nothing = -(WideReal){0};
-  WideReal sum[4] = {nothing, nothing, nothing, nothing};
+  WideReal sum[4];
+  CLEAR(sum);
   UNROLLED (size_t j = 0; j < TILE; j++) {
     sum[j % 4] += tile->column[j] * x[j];
   }
   return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }
 
-/* x = L^-1 x, over the columns [begin, end). */
+/* Once a factored column has updated all later ones, it is put in the form A = W D W', with unit
+   tiles on the diagonal of W and D^-1 stored there instead. A solve then has half as many steps
+   that wait for each other, and reads the diagonal only once. */
+static void finish_column(const TileBand *band, size_t column) {
+  Tile *const tiles = tile_at(band, column, column);
+  const Tile inverse = tiles[0];
+  const Real *const entries = (const Real *)&inverse;
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    UNROLLED (size_t i = 0; i < TILE; i++) {
+      ((Real *)tiles)[j * TILE + i] = entries[i * TILE + j];
+    }
+  }
+  for (size_t below = 0; below < band->ends[column] - column; below++) {
+    multiply_by_triangle(&tiles[below], &inverse, false);
+  }
+}
+
+/* x = D^-1 W^-1 x, over the columns [begin, end). */
 static void solve_forward(const TileBand *band, size_t begin, size_t end, Real *x) {
   WideReal *const wide = (WideReal *)x;
   for (size_t column = begin; column < end; column++) {
     const Tile *const tiles = tile_at(band, column, column);
     const size_t count = band->ends[column] - column;
-    Real solved[TILE];
-    wide[column] = *(WideReal *)solved = tile_times(tiles, x + column * TILE);
     for (size_t below = 1; below < count; below++) {
-      wide[column + below] -= tile_times(tiles + below, solved);
+      wide[column + below] -= tile_times(tiles + below, x + column * TILE);
     }
+    wide[column] = tile_times(tiles, x + column * TILE);
   }
 }
 
@@ -150,22 +169,19 @@ INLINE WideReal sum_each(WideReal *columns) {
   return columns[0];
 }
 
-/* x = L'^-1 x, likewise. */
+/* x = W'^-1 x, likewise. */
 static void solve_backward(const TileBand *band, size_t begin, size_t end, Real *x) {
   WideReal *const wide = (WideReal *)x;
   for (size_t column = end; column-- > begin;) {
     const Tile *const tiles = tile_at(band, column, column);
-    WideReal products[TILE] = {0};
+    WideReal products[TILE];
+    CLEAR(products);
     /* The row solved last comes last, so that the others need not wait for it. */
     for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
       UNROLLED (size_t j = 0; j < TILE; j++) {
         products[j] += tiles[below].column[j] * wide[column + below];
       }
     }
-    const WideReal rest = wide[column] - sum_each(products);
-    UNROLLED (size_t j = 0; j < TILE; j++) {
-      products[j] = tiles->column[j] * rest;
-    }
-    wide[column] = sum_each(products);
+    wide[column] -= sum_each(products);
   }
 }

@@ -132,7 +132,7 @@ static void fill_tiles(const Band *band, size_t side, size_t tile_column) {
          (arm->tiles.ends[tile_column] - tile_column) * sizeof(Tile));
   for (size_t column = tile_column * TILE; column < (tile_column + 1) * TILE; column++) {
     if (column >= arm->filled_size) {
-      *entry_at(arm, column, column) = column >= arm->size;
+      *entry_at(arm, column, column) = (Real)(column >= arm->size);
     } else if (block == 1) {
       copy_column(band, side, 1, column);
     } else if (block == 2) {
@@ -148,14 +148,18 @@ static void factor_arm(void *context, size_t side) {
   Arm *const arm = &band->arms[side];
   const unsigned flags = swap_flush_flags(~0U);
   bool is_definite = true;
-  for (size_t column = 0, source = 0; column < arm->tiles.column_count && is_definite; column++) {
-    while (arm->tiles.ends[source] <= column) {
-      source++;
+  size_t source = 0;
+  for (size_t column = 0; column < arm->tiles.column_count && is_definite; column++) {
+    while (source < arm->own_columns && arm->tiles.ends[source] <= column) {
+      finish_column(&arm->tiles, source++);
     }
     fill_tiles(band, side, column);
     const bool is_own = column < arm->own_columns;
     update_column(&arm->tiles, column, source, is_own ? column : arm->own_columns);
     is_definite = !is_own || factor_column(&arm->tiles, column);
+  }
+  while (source < arm->own_columns && is_definite) {
+    finish_column(&arm->tiles, source++);
   }
   arm->is_definite = is_definite;
   swap_flush_flags(flags);
@@ -174,6 +178,9 @@ static bool factor_middle(const Band *band) {
   for (size_t column = top->own_columns; column < top->tiles.column_count; column++) {
     update_column(&top->tiles, column, top->own_columns, column);
     is_definite &= factor_column(&top->tiles, column);
+  }
+  for (size_t column = top->own_columns; column < top->tiles.column_count; column++) {
+    finish_column(&top->tiles, column);
   }
   return is_definite;
 }

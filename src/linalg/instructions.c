@@ -19,8 +19,8 @@ __attribute__((constructor)) static void choose(void) {
   }
 #endif
   const char *const allowed = getenv("SWEEP_INSTRUCTIONS");
-  for (InstructionSet set = 0; allowed && set < chosen; set++) {
-    if (text_names(allowed, NAMES[set])) {
+  for (InstructionSet set = 0; allowed && set < INSTRUCTIONS_AVX512; set++) {
+    if (set < chosen && text_names(allowed, NAMES[set])) {
       chosen = set;
     }
   }

@@ -12,7 +12,8 @@ INLINE void add_product(const double *x, const double *y, Wide *sum, size_t at, 
 static void dots(const void *context, size_t begin, size_t end, double *sums) {
   const VectorArguments *const in = context;
   for (size_t k = 0; k < in->term_count; k++) {
-    Wide sum[GROUP] = {0};
+    Wide sum[GROUP];
+    CLEAR(sum);
     size_t at = begin;
     for (; at + GROUP_SIZE <= end; at += GROUP_SIZE) {
       UNROLLED (size_t g = 0; g < GROUP; g++) {
@@ -36,7 +37,8 @@ static void weighted_square(const void *context, size_t begin, size_t end, doubl
 }
 
 INLINE void combine_at(const VectorArguments *in, size_t group, size_t at, size_t count) {
-  Wide sum[GROUP] = {0};
+  Wide sum[GROUP];
+  CLEAR(sum);
   for (size_t k = 0; k < in->term_count; k++) {
     UNROLLED (size_t g = 0; g < group; g++) {
       sum[g] += in->weights[k] * wide_load(in->terms[k] + at + g * LANES, count);

@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined WIDE_AVX2 || defined WIDE_AVX512
+#include <immintrin.h>
+#endif
+
 #define FIRST_2(f) f(0), f(1)
 #define FIRST_4(f) FIRST_2(f), f(2), f(3)
 #define FIRST_8(f) FIRST_4(f), f(4), f(5), f(6), f(7)
@@ -28,8 +32,9 @@ enum { LANES = 2 };
 #define KERNELS(name) name##_baseline
 #endif
 
-/* Aligned like their elements and free to alias them, so that any array can be seen as wide. */
-typedef double Wide __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
+/* An array from an arena can be seen as Wide if it is a whole number of them; any as LooseWide. */
+typedef double Wide __attribute__((vector_size(8 * LANES), may_alias));
+typedef double LooseWide __attribute__((vector_size(8 * LANES), aligned(8), may_alias));
 typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
 
 /* Picks lanes of two vectors laid end to end. */
@@ -43,6 +48,13 @@ typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16") for
 #define UNUSED __attribute__((unused))
+
+/* GCC would clear an initialised array in memory, slowly, and then keep it there. */
+#define CLEAR(array)                                                                               \
+  UNROLLED (size_t i_ = 0; i_ < sizeof(array) / sizeof(Wide); i_++)                                \
+    (array)[i_] = -(__typeof__((array)[0])) {                                                      \
+      0                                                                                            \
+    }
 
 /* Calls body(..., at, count) over [begin, end), with a constant count but for the last few. */
 #define FOR_EACH_WIDE(begin, end, body, ...)                                                       \
@@ -59,12 +71,15 @@ typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
 /* The lanes from `count` on are zero. */
 INLINE Wide wide_load(const double *values, size_t count) {
 #define LANE_OR_ZERO(lane) (((lane) == 0 || (lane) + 1 <= count) ? values[lane] : 0)
-  return count == LANES ? *(const Wide *)values : (Wide){EACH_LANE(LANE_OR_ZERO)};
+  if (count == LANES) {
+    return *(const LooseWide *)values;
+  }
+  return (Wide){EACH_LANE(LANE_OR_ZERO)};
 }
 
 INLINE void wide_store(double *values, size_t count, Wide wide) {
   if (count == LANES) {
-    *(Wide *)values = wide;
+    *(LooseWide *)values = wide;
     return;
   }
   UNROLLED (size_t lane = 0; lane < LANES - 1; lane++) {
@@ -72,6 +87,21 @@ INLINE void wide_store(double *values, size_t count, Wide wide) {
       values[lane] = wide[lane];
     }
   }
+}
+
+/* The pairs of numbers at values[places[0]], values[places[2]], ..., one after another. Compilers
+   would load them a number at a time. */
+INLINE Wide wide_load_pairs(const double *values, const uint32_t *places) {
+#if defined WIDE_AVX512
+  __m512d pairs = _mm512_castpd128_pd512(_mm_loadu_pd(values + places[0]));
+  pairs = _mm512_insertf64x2(pairs, _mm_loadu_pd(values + places[2]), 1);
+  pairs = _mm512_insertf64x2(pairs, _mm_loadu_pd(values + places[4]), 2);
+  return _mm512_insertf64x2(pairs, _mm_loadu_pd(values + places[6]), 3);
+#elif defined WIDE_AVX2
+  return _mm256_loadu2_m128d(values + places[2], values + places[0]);
+#else
+  return wide_load(values + places[0], LANES);
+#endif
 }
 
 INLINE Wide wide_all(double value) {

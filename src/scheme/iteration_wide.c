@@ -16,7 +16,8 @@ INLINE void difference_at(const DifferenceArguments *in, Wide *squares, size_t a
 
 static void difference(const void *context, size_t begin, size_t end, double *sums) {
   const DifferenceArguments in = *(const DifferenceArguments *)context;
-  Wide squares[MOST_DIFFERENCES] = {0};
+  Wide squares[MOST_DIFFERENCES];
+  CLEAR(squares);
   FOR_EACH_WIDE(begin, end, difference_at, &in, squares);
   UNROLLED (size_t k = 0; k < MOST_DIFFERENCES; k++) {
     sums[k] = wide_sum(squares[k]);
@@ -65,7 +66,8 @@ INLINE void propose_at(const ProposalArguments *in, Wide *sums, size_t at, size_
 
 static void propose(const void *context, size_t begin, size_t end, double *sums) {
   const ProposalArguments in = *(const ProposalArguments *)context;
-  Wide wide_sums[PROPOSAL_SUM_COUNT] = {0};
+  Wide wide_sums[PROPOSAL_SUM_COUNT];
+  CLEAR(wide_sums);
   FOR_EACH_WIDE(begin, end, propose_at, &in, wide_sums);
   UNROLLED (size_t k = 0; k < PROPOSAL_SUM_COUNT; k++) {
     sums[k] = wide_sum(wide_sums[k]);
