@@ -14,9 +14,9 @@ static Points points_of(Arena *arena, Array x, Array y) {
 
 static const struct {
   const char *column, *label;
-} SPECTRUM_PANELS[] = {{"spectral_radius", "spectral radius"},
-                       {"damping_ratio", "numerical damping ratio"},
-                       {"period_error", "relative period error"}};
+} SPECTRUM_PANELS[] = {{"spectral_radius", "Spectral radius"},
+                       {"damping_ratio", "Numerical damping ratio"},
+                       {"period_error", "Relative period error"}};
 
 static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figure,
                             const Group *group, size_t which) {
@@ -136,9 +136,9 @@ Frames chart_mesh_convergence(Arena *arena, const Results *results, const Figure
                      SERIES_OF_RUNS, figure->panels ? figure->panels : "none");
     for (size_t g = 0; g < grouping.groups.count; g++) {
       const Group *const group = &grouping.groups.items[g];
-      const char *const label = text_format(arena, "displacement in %s", COMPONENTS[c]);
+      const char *const label = text_format(arena, "Displacement in %s", COMPONENTS[c]);
       Panel panel = {.title = group->title,
-                     .x = axis_create(&figure->x, "mesh spacing", false),
+                     .x = axis_create(&figure->x, "Mesh spacing", false),
                      .y = axis_create(&figure->y, label, false)};
       for (size_t i = 0; i < group->series.count; i++) {
         add_convergence(arena, table, &group->series.items[i], &panel);

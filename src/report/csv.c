@@ -1,13 +1,14 @@
 #include "report/csv.h"
 
 #include "base/file.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "report/escape.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { BLOCK_ROWS = 2048 };
+enum { BLOCK_ROWS = 1024, BATCH_BLOCKS = 32 };
 
 /* Searching for a short spelling costs several times as much as 17 digits, which always read back.
    So it is done only for numbers that a person may have typed. */
@@ -44,24 +45,37 @@ static void write_rows(FILE *file, const Table *table, size_t first, size_t end)
   arena_free(&arena);
 }
 
+typedef struct {
+  const Table *table;
+  size_t first_row;
+  char *blocks[BATCH_BLOCKS];
+  size_t sizes[BATCH_BLOCKS];
+} Batch;
+
+static void spell_block(void *context, size_t block) {
+  Batch *const batch = context;
+  const size_t first = batch->first_row + block * BLOCK_ROWS, rows = batch->table->row_count;
+  FILE *const memory = open_memstream(&batch->blocks[block], &batch->sizes[block]);
+  if (!memory) {
+    exit_out_of_memory();
+  }
+  write_rows(memory, batch->table, first, first + BLOCK_ROWS < rows ? first + BLOCK_ROWS : rows);
+  if (ferror(memory) || fclose(memory) != 0) {
+    exit_out_of_memory();
+  }
+}
+
 /* Spelling numbers is most of the time that a study of many small runs takes to report. */
 static void write_rows_in_parallel(FILE *file, const Table *table) {
-  const size_t rows = table->row_count;
-#pragma omp parallel for ordered schedule(dynamic) if (rows > BLOCK_ROWS)
-  for (size_t first = 0; first < rows; first += BLOCK_ROWS) {
-    char *block = NULL;
-    size_t size = 0;
-    FILE *const memory = open_memstream(&block, &size);
-    if (!memory) {
-      exit_out_of_memory();
+  for (size_t first = 0; first < table->row_count; first += BATCH_BLOCKS * BLOCK_ROWS) {
+    Batch batch = {.table = table, .first_row = first};
+    const size_t left = (table->row_count - first + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    const size_t count = left < BATCH_BLOCKS ? left : BATCH_BLOCKS;
+    team_share(count, spell_block, &batch);
+    for (size_t block = 0; block < count; block++) {
+      fwrite(batch.blocks[block], 1, batch.sizes[block], file);
+      free(batch.blocks[block]);
     }
-    write_rows(memory, table, first, first + BLOCK_ROWS < rows ? first + BLOCK_ROWS : rows);
-    if (ferror(memory) || fclose(memory) != 0) {
-      exit_out_of_memory();
-    }
-#pragma omp ordered
-    fwrite(block, 1, size, file);
-    free(block);
   }
 }
 

@@ -1,0 +1,177 @@
+"""Figures, tables and the web page, as a user gets them."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import xml.etree.ElementTree as ElementTree
+
+import h5py
+import numpy
+import pytest
+
+TITLE = r"`touch marker` $(touch marker) @m it's <b>x_1^2</b> & 100% \input{x} ]]> =1+1"
+
+OSCILLATOR = """
+[study]
+end_time = 1
+[model]
+type = oscillator
+omega = 2
+position = 1
+[sweep]
+scheme = symplectic_euler, rk4
+dt = 1/16 .. 1/256
+"""
+
+BEAM = """
+[study]
+end_time = 0.16
+[model]
+type = solid
+size = 2, 0.3
+material = macklin_mueller
+young = 500
+poisson = 0.4
+density = 1
+gravity = 0, -9.8
+clamp = xmin
+[sweep]
+scheme = forward_euler, backward_euler
+dt = 0.008
+mesh = 14x4
+[reference]
+scheme = none
+"""
+
+
+def draw(sweep, text, *arguments, **options):
+    sweep.study(text, *arguments, figures=True, **options)
+    return sweep.folder / "out"
+
+
+def texts(path):
+    """Parsing also proves that the file is valid XML."""
+    return ["".join(text.itertext()) for text in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+def fake_gnuplot(folder, script):
+    (folder / "gnuplot").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "gnuplot").chmod(0o755)
+    return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
+
+
+def test_the_default_figures_show_the_fits_and_their_guides(sweep):
+    out = draw(sweep, OSCILLATOR)
+    assert sorted(path.name for path in out.glob("*.svg")) == ["energy.svg", "order.svg"]
+    shown = texts(out / "order.svg")
+    for row in sweep.rows("orders"):
+        assert any(text.startswith(f"{row['scheme']}: fit {row['fit']:.3f}") for text in shown)
+        assert f"{row['nominal']:g}" in shown
+        assert f"{row['fit']:.3f}" in (out / "orders.md").read_text()
+        assert f"{row['fit']:.3f}" in (out / "orders.tex").read_text()
+
+
+def test_a_script_and_a_report_give_the_same_svg_again(sweep):
+    (sweep.folder / ".gnuplot").write_text("set grid; set title 'mine'\n")
+    home = {**os.environ, "HOME": str(sweep.folder)}
+    out = draw(sweep, OSCILLATOR, env=home)
+    shutil.copy(out / "results.h5", sweep.folder / "alone.h5")
+    sweep("report", "alone.h5", "--out", "again")
+    for name in ("order", "energy"):
+        first = (out / f"{name}.svg").read_bytes()
+        assert (sweep.folder / "again" / f"{name}.svg").read_bytes() == first
+        (out / f"{name}.svg").unlink()
+        subprocess.run(["gnuplot", f"{name}.gp"], cwd=out, check=True, env=home)
+        assert (out / f"{name}.svg").read_bytes() == first
+
+
+def test_restyling_one_default_figure_keeps_the_others(sweep):
+    out = draw(sweep, OSCILLATOR)
+    sweep("report", "out/results.h5", "--set", "figure.order.y_label=Miss",
+          "--set", "figure.order.size=12.7, 7.62")
+    assert "Miss" in texts(out / "order.svg")
+    assert ElementTree.parse(out / "order.svg").getroot().get("viewBox") == "0 0 480 288"
+    assert (out / "energy.svg").exists()
+
+
+def test_text_stays_text_in_every_format(sweep):
+    out = draw(sweep, OSCILLATOR + "[figure order]\n[output]\nformats = svg, pdf, png, tex\n",
+               "--set", f'study.title="{TITLE}"')
+    assert TITLE in texts(out / "order.svg")
+    assert (out / "order.pdf").read_bytes().startswith(b"%PDF")
+    assert (out / "order-tex.pdf").read_bytes().startswith(b"%PDF")
+    assert (out / "order.png").read_bytes().startswith(b"\x89PNG")
+    assert r"100\% \textbackslash{}input\{x\}" in (out / "order-tex.tex").read_text()
+    assert "<b>" not in (out / "report.html").read_text()
+    assert not list(sweep.folder.rglob("marker"))
+
+
+def test_random_labels_come_back_letter_for_letter(sweep):
+    pieces = [*"`$@'<>&%\\{}^_~!|;#07ané€ω", "]]>", "&#x41;", "&amp;", "\\U+0041", "\\n", "a b"]
+    generator = random.Random(1)
+    labels = ["".join(generator.choices(pieces, k=6)) for _ in range(40)]
+    out = draw(sweep, OSCILLATOR + "".join(f'[figure f{i}]\nkind = order\nx_label = "{label}"\n'
+                                           for i, label in enumerate(labels)))
+    for i, label in enumerate(labels):
+        assert label in texts(out / f"f{i}.svg")
+
+
+def test_a_name_stays_inside_the_folder(sweep):
+    out = draw(sweep, OSCILLATOR + "[figure ../../up]\nkind = phase\n[figure <a]\nkind = work\n")
+    assert sorted(sweep.folder.rglob("*.svg")) == [out / "_._.._up.svg", out / "_a.svg"]
+
+
+@pytest.mark.parametrize("section, cause", [
+    ("[figure a]", "needs a kind"),
+    ("[figure order]\n[figure Order-tex]\nkind = work", "overwrite"),
+    ("[figure order]\ny = vx", "cannot plot vx"),
+    ("[figure order]\nx_range = 2, 1", "the lower first"),
+    ("[figure energy]\ny_scale = log\ny_range = 0, 1", "positive"),
+    ("[figure energy]\ndt = 0.5", "selects no run"),
+    ("[figure energy]\npanels = colour", "panels takes"),
+    ("[figure animation]", "needs a model with a mesh"),
+])
+def test_a_figure_that_cannot_be_drawn_is_refused(sweep, section, cause):
+    assert re.search(rf"study.ini:\d+: .*{cause}", sweep.study(OSCILLATOR + section, code=2).stderr)
+    assert not (sweep.folder / "out").exists()
+
+
+@pytest.mark.parametrize("script", [
+    "exit 0",
+    "echo broken >&2; exit 1",
+    f"{shutil.which('gnuplot')} \"$@\"; find . -name order.svg -exec truncate -s 999 {{}} +",
+])
+def test_a_failure_of_gnuplot_is_noticed_and_loses_nothing(sweep, script):
+    out = draw(sweep, OSCILLATOR, code=3, env=fake_gnuplot(sweep.folder, script))
+    assert len(sweep.rows("runs", role="run")) == 10
+    assert (out / "report.html").exists()
+    assert not (out / "order.svg").exists()
+
+
+def test_a_blow_up_is_marked_in_the_figures(sweep):
+    out = draw(sweep, BEAM + "[figure mesh]\ntimes = 0.04, 0.16\n[figure animation]\nframes = 4\n")
+    assert {"diverged at t = 0.096", "t = 0.04", "t = 0.16"} <= set(texts(out / "mesh.svg"))
+    assert (out / "animation.gif").read_bytes().count(b"\x00\x21\xf9\x04") >= 4
+    assert (out / "animation.gp").read_text().count("diverged at") == 2
+    assert "data:image/gif;base64,R0lGOD" in (out / "report.html").read_text()
+
+
+def test_the_page_is_whole_and_leads_with_the_verdicts(sweep):
+    page = (draw(sweep, OSCILLATOR) / "report.html").read_text()
+    places = [page.index(part) for part in ("confirmed</td>", "<svg", "<h3>Runs", "[model]")]
+    assert places == sorted(places)
+    assert not re.search(r"""(src|href)=["'](?!#|data:)""", page)
+
+
+def test_many_runs_stay_short_on_the_terminal_and_exact_in_csv(sweep):
+    omegas = ", ".join(f"{1 + i / 997}" for i in range(400))
+    done = sweep.study(OSCILLATOR.replace("omega = 2", "") + f"omega = {omegas}\n", figures=True)
+    assert len(done.stdout.splitlines()) < 70
+    assert "10 of 800 ladders are shown." in " ".join(texts(sweep.folder / "out" / "order.svg"))
+    rows = sweep.rows("runs")
+    with h5py.File(sweep.folder / "out" / "results.h5") as results:
+        for name in ("omega", "dt", "error", "x", "energy_end"):
+            cells = [numpy.nan if row[name] == "" else row[name] for row in rows]
+            numpy.testing.assert_array_equal(cells, results["runs"][name][:])

@@ -1,0 +1,106 @@
+#include "check.h"
+
+#include "report/layout.h"
+#include "report/surface.h"
+#include "scheme/scheme.h"
+
+static const Figure PLAIN = {.title = "A title", .font_size = 8};
+
+static Panel panel_through(Arena *arena, const Point *points, size_t count, bool is_log) {
+  Panel panel = {.x = {"x", is_log, 0, 0}, .y = {"y", is_log, 0, 0}};
+  const Points copy = {arena_copy(arena, points, count, sizeof *points), count, count};
+  panel_add(arena, &panel, (Curve){.points = copy}, "a curve with a long name: fit 1.234");
+  axis_fit(&PLAIN, &panel, 1);
+  return panel;
+}
+
+TEST(a_blow_up_leaves_the_tame_points_a_third_of_the_axis) {
+  Arena arena = {0};
+  const Point points[] = {{0, 0, POINT_TAME}, {1, -2, POINT_TAME}, {1, 1e30, POINT_WILD}};
+  const Panel panel = panel_through(&arena, points, COUNT(points), false);
+  assert_between(axis_share(&panel.y, 0) - axis_share(&panel.y, -2), 1. / 3, 1);
+  arena_free(&arena);
+}
+
+TEST(any_range_gets_distinct_labels_within_it) {
+  Random random = {{1, 2, 3}};
+  for (int trial = 0; trial < 5000; trial++) {
+    Arena arena = {0};
+    const bool is_log = trial % 2;
+    const double first = pow(10, random_between(&random, -40, 40)) * (trial % 4 ? 1 : -1);
+    const double second = first + fabs(first) * pow(10, random_between(&random, -17, 20));
+    const Point points[] = {{1, first, POINT_TAME}, {2, second, POINT_TAME}};
+    const Axis axis = panel_through(&arena, points, COUNT(points), is_log).y;
+    assert_between(axis_share(&axis, first), 0, 1);
+    assert_between(axis_share(&axis, second), 0, 1);
+    const Ticks ticks = axis_ticks(&arena, &axis, 7);
+    double labels = 0;
+    for (const Tick *tick = ticks.items; tick < ticks.items + ticks.count; tick++) {
+      const double read = (tick->digits[0] ? strtod(tick->digits, NULL) : 1) * pow(10, tick->power);
+      assert_between(axis_share(&axis, tick->value), -1e-3, 1.001);
+      assert_near(axis_share(&axis, read), axis_share(&axis, tick->value), 1e-3);
+      labels += !tick->is_minor;
+    }
+    assert_between(labels, 2, 8);
+    arena_free(&arena);
+  }
+}
+
+TEST(no_legend_or_title_lies_in_a_panel) {
+  const Point points[] = {{1, 1, POINT_TAME}, {2, 1e-9, POINT_TAME}};
+  Arena arena = {0};
+  Chart chart = {.caption = "A caption"};
+  while (chart.panels.count < 13) {
+    LIST_PUSH(&arena, chart.panels, panel_through(&arena, points, COUNT(points), true));
+    const Page page = layout_page(&arena, &PLAIN, &chart);
+    for (const Label *at = page.labels.items; at < page.labels.items + page.labels.count; at++) {
+      assert_between(at->x, 0, page.width);
+      assert_between(at->y, 0, page.height);
+      for (const Box *box = page.boxes.items; box < page.boxes.items + page.boxes.count; box++) {
+        assert_false(at->x > box->left && at->x < box->right && at->y > box->top &&
+                     at->y < box->bottom);
+      }
+    }
+  }
+  arena_free(&arena);
+}
+
+TEST(no_two_schemes_look_alike) {
+  for (size_t i = 0; scheme_at(i); i++) {
+    for (size_t j = 0; j < i; j++) {
+      const Pen first = pen_of_scheme(scheme_at(i)->name, 0, 1);
+      const Pen second = pen_of_scheme(scheme_at(j)->name, 0, 1);
+      assert_false(first.colour == second.colour && first.dash == second.dash &&
+                   first.marker == second.marker);
+    }
+  }
+}
+
+/* Two tetrahedra on one face: the corner of a cube, and its neighbour towards (1, 1, 1). */
+TEST(only_outer_faces_towards_the_eye_are_drawn) {
+  static const double POINTS[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1}, AT_REST[15] = {0};
+  static const double ELEMENTS[] = {0, 1, 2, 3, 1, 2, 3, 4};
+  Arena arena = {0};
+  Table *const meshes = table_create(&arena, "meshes", 1);
+  table_column(&arena, meshes, "dimension", COLUMN_NUMBERS)->numbers[0] = 3;
+  table_column(&arena, meshes, "degree", COLUMN_NUMBERS)->numbers[0] = 1;
+  table_column(&arena, meshes, "points", COLUMN_ARRAYS)->arrays[0] = (Array){POINTS, 15};
+  table_column(&arena, meshes, "connectivity", COLUMN_INDICES)->arrays[0] = (Array){ELEMENTS, 8};
+  const Curve faces =
+      surface_draw(&arena, surface_create(&arena, meshes, 0), AT_REST, 1, 100, POINT_TAME);
+  /* The eye is at about (0.47, 0.34, 0.81), so it sees the faces with the normals (1, -1, 1) and
+     (-1, 1, 1), and just misses (1, 1, -1). Each is three corners and a break. */
+  assert_int_equal(faces.points.count, 2 * 4);
+  arena_free(&arena);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_blow_up_leaves_the_tame_points_a_third_of_the_axis),
+      cmocka_unit_test(any_range_gets_distinct_labels_within_it),
+      cmocka_unit_test(no_legend_or_title_lies_in_a_panel),
+      cmocka_unit_test(no_two_schemes_look_alike),
+      cmocka_unit_test(only_outer_faces_towards_the_eye_are_drawn),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
