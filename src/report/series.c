@@ -32,7 +32,7 @@ static Partition partition(Arena *arena, Rows rows, const Column *const *columns
                                : hash_number(hash, columns[c]->numbers[row]);
     }
     const size_t part = hash_index_add(arena, &index, hash, parts.count);
-    if (part == parts.count) {
+    if (part >= parts.count) {
       LIST_PUSH(arena, parts, (Rows){0});
     }
     LIST_PUSH(arena, parts.items[part], row);
@@ -137,7 +137,7 @@ static void add_groups(Grouper *grouper, Rows rows, bool is_one_panel) {
   for (size_t i = 0; i < count && grouper->grouping.groups.count < MOST_PANELS; i++) {
     const size_t first = i * schemes.count / count;
     const size_t size = smaller((i + 1) * schemes.count / count - first, MOST_PANELS);
-    const size_t most = (MOST_UNSPLIT + size - 1) / size;
+    const size_t most = (size_t)ceil(MOST_UNSPLIT / (double)size);
     add_group(grouper, schemes.items + first, size,
               is_one_panel ? most : smaller(most, MOST_VARIANTS));
   }
