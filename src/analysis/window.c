@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* The motion itself can amplify rounding by this much beyond its estimate. */
+static const double HIDDEN_ROUND_OFF = 3000;
+
 double point_floor(const Point *point) {
   double floor = 0;
   for (size_t i = 0; i < FLOOR_COUNT; i++) {
@@ -71,4 +74,13 @@ Line line_through(const Usable *usable) {
   }
   const double slope = xx > 0 ? xy / xx : NAN;
   return (Line){slope, count > 2 ? sqrt(fmax(0, yy - slope * xy) / (count - 2) / xx) : 0};
+}
+
+Usable usable_narrowed(Usable usable, const Window *window, size_t slope_count) {
+  usable.first += window->anchors[slope_count] - usable.first;
+  return usable;
+}
+
+bool is_near_round_off(const Point *point) {
+  return point->error < HIDDEN_ROUND_OFF * point->floors[LEFT_BY_ROUND_OFF];
 }

@@ -35,3 +35,9 @@ double window_limit(const Window *window);
 
 /* The least-squares line through the usable points, on logarithmic axes. */
 Line line_through(const Usable *usable);
+
+/* The same points, back to the end of the window's first so many slopes. */
+Usable usable_narrowed(Usable usable, const Window *window, size_t slope_count);
+
+/* Whether rounding could be the cause, should the point misbehave. */
+bool is_near_round_off(const Point *point);

@@ -1,0 +1,157 @@
+#include "analysis/finding.h"
+
+#include <math.h>
+
+static const Finding NOTHING = {NAN, 0};
+
+/* A term of lower order that is just coming into view pulls the slopes away ever faster. */
+static bool recedes(const Window *window, double order, double tolerance) {
+  const double *const slopes = window->slopes;
+  const double gap = slopes[0] - order;
+  const double final_gap = window_limit(window) - order;
+  const double doubt = window->doubts[0];
+  const bool is_steady = window->count >= 3 && (slopes[1] - order) / (slopes[2] - order) > 1.3 &&
+                         gap / (slopes[1] - order) > 1.3;
+  return fabs(gap) > (is_steady ? 0.2 : 0.4) * tolerance + doubt && gap * final_gap > 0 &&
+         fabs(final_gap) > fabs(gap) + 0.1 * tolerance + doubt;
+}
+
+/* The finest slope is near the order and heading for it, and did not get there by a leap. */
+static bool approaches(const Window *window, double order, double tolerance) {
+  const double *const slopes = window->slopes;
+  const double earlier_move = window->count >= 3 ? fabs(slopes[1] - slopes[2]) : INFINITY;
+  return fabs(slopes[0] - order) <= tolerance && fabs(slopes[1] - order) <= 3 * tolerance &&
+         fabs(window_limit(window) - order) <= 2 * tolerance &&
+         fabs(slopes[0] - slopes[1]) <= earlier_move + tolerance / 2 + window->doubts[0] &&
+         !recedes(window, order, tolerance);
+}
+
+static Finding settled_at(const Window *window, double order, double tolerance) {
+  size_t count = 1;
+  while (count < window->count && fabs(window->slopes[count] - order) <= tolerance &&
+         fabs(window->slopes[count] - window->slopes[0]) <= tolerance / 2 + window->doubts[0]) {
+    count++;
+  }
+  return (Finding){order, count};
+}
+
+/* Two terms of opposite sign make the error pass through zero, and the slopes around that can be
+   anything. Runs on either side of it are further from each other than from the truth. */
+static bool turns_round(const Window *window) {
+  for (const Point *point = window->anchors[0]; point > window->anchors[2]; point--) {
+    if (point->change > fmax(point->error, point[-1].error) + point_floor(point)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The runs close in on each other at a steady rate, whatever they are closing in on. */
+static bool converges_elsewhere(const Window *window) {
+  const Point *const finest = window->anchors[0];
+  const Point *const next = window->anchors[1];
+  const double rate = log(next->change / finest->change) / log(next->step / finest->step);
+  return finest->change < 0.2 * finest->error && rate > 0.5 && rate < 10;
+}
+
+static bool is_resolved(const Point *point, Claim claim) {
+  return point->step <= claim.resolved_step && !point->is_large;
+}
+
+static double span_of(const Window *window) {
+  return log2(window->anchors[2]->step / window->anchors[0]->step);
+}
+
+static Finding find_stall(const Window *window, Claim claim) {
+  const double *const slopes = window->slopes;
+  const bool is_level = fabs(slopes[0]) <= 0.1 && fabs(slopes[1]) <= 0.25 && !turns_round(window);
+  const bool never_shrinks =
+      window->count >= 3 && fmax(slopes[0], fmax(slopes[1], slopes[2])) < 0.2;
+  const bool has_stalled =
+      (never_shrinks && is_resolved(window->anchors[2], claim)) ||
+      (is_level && converges_elsewhere(window) && window->anchors[0]->step <= claim.resolved_step);
+  return has_stalled && span_of(window) >= 1.5 ? (Finding){slopes[0], 2} : NOTHING;
+}
+
+/* An order other than the claimed one needs more evidence than the claim, since slopes linger at
+   other values before the asymptotic range: longest where the steps miss the fastest motion. */
+static Finding find_whole_order(const Window *window, Claim claim) {
+  const double *const slopes = window->slopes;
+  const double span = span_of(window);
+  const double whole = round(slopes[0]);
+  const double tolerance = order_tolerance(whole) * fmin(1, span * span / 4);
+  const bool is_sure = is_resolved(window->anchors[0], claim);
+  const bool has_third = window->count >= 3 && fabs(slopes[2] - whole) <= 2 * tolerance;
+  const bool is_there = whole >= 1 && whole != claim.nominal && (is_sure || has_third) &&
+                        approaches(window, whole, is_sure ? tolerance : tolerance / 2);
+  return is_there ? settled_at(window, whole, tolerance) : NOTHING;
+}
+
+static Finding find_fractional_order(const Window *window, Claim claim) {
+  const double *const slopes = window->slopes;
+  const double gap =
+      fmin(fabs(slopes[0] - claim.nominal), fabs(window_limit(window) - claim.nominal));
+  const bool is_there = window->count >= 3 && span_of(window) >= 1.5 &&
+                        is_resolved(window->anchors[2], claim) &&
+                        gap > 0.3 + 2 * window->doubts[0] && fabs(slopes[0] - slopes[1]) <= 0.03 &&
+                        fabs(slopes[1] - slopes[2]) <= 0.05;
+  return is_there ? (Finding){slopes[0], 3} : NOTHING;
+}
+
+static Finding find_settled(const Window *window, Claim claim) {
+  const double tolerance = order_tolerance(claim.nominal);
+  if (turns_round(window)) {
+    return NOTHING;
+  }
+  if (claim.nominal > 0 && approaches(window, claim.nominal, tolerance)) {
+    return settled_at(window, claim.nominal, tolerance);
+  }
+  const Finding whole = find_whole_order(window, claim);
+  return whole.count > 0 ? whole : find_fractional_order(window, claim);
+}
+
+/* Under jitter single slopes are noise, so the line through four or more points decides. */
+static Finding find_scattered(const Usable *usable, const Window *window, Claim claim) {
+  const double tolerance = order_tolerance(claim.nominal);
+  for (size_t count = 3; count <= window->count; count++) {
+    const Usable stretch = usable_narrowed(*usable, window, count);
+    const Line line = line_through(&stretch);
+    const double gap = fabs(line.slope - claim.nominal);
+    if (gap <= tolerance && line.standard_error <= tolerance) {
+      return (Finding){claim.nominal, count};
+    }
+    if (gap > 0.25 + 3 * line.standard_error && is_resolved(window->anchors[2], claim) &&
+        (line.slope < claim.nominal || line.standard_error <= tolerance / 2)) {
+      return (Finding){line.slope, count};
+    }
+  }
+  return NOTHING;
+}
+
+/* Finer points that are too near their floor to count must still not speak against the finding. */
+static bool is_contradicted(const Usable *usable, const Window *window, double order) {
+  const Point *const finest = window->anchors[0];
+  const double leeway = fabs(window->slopes[0] - order) + order_tolerance(order) / 2;
+  for (const Point *point = finest + 1; point < usable->end; point++) {
+    const double ratio = point->step / finest->step;
+    const double predicted = finest->error * pow(ratio, order);
+    const double slack = predicted * (pow(ratio, -leeway) - 1);
+    if (!is_near_round_off(point) &&
+        fabs(point->error - predicted) > slack + 1.5 * point_floor(point)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Finding find_order(const Usable *usable, const Window *window, Claim claim) {
+  if (window->count < 2) {
+    return NOTHING;
+  }
+  if (claim.is_jittered && window->count >= 3) {
+    return find_scattered(usable, window, claim);
+  }
+  Finding finding = find_settled(window, claim);
+  finding = finding.count > 0 ? finding : find_stall(window, claim);
+  return finding.count > 0 && is_contradicted(usable, window, finding.order) ? NOTHING : finding;
+}
