@@ -23,6 +23,7 @@ typedef struct {
   size_t column_count;
   size_t *starts, *ends;
   Tile *tiles;
+  Real *units; /* of each column once it is finished: see band_solve.h */
 } TileBand;
 
 INLINE Tile *tile_at(const TileBand *band, size_t row, size_t column) {
@@ -112,76 +113,4 @@ static bool factor_column(const TileBand *band, size_t column) {
     multiply_by_triangle(tile_at(band, row, column), diagonal, true);
   }
   return is_definite;
-}
-
-INLINE WideReal tile_times(const Tile *tile, const Real *x) {
-  WideReal sum[4];
-  CLEAR(sum);
-  UNROLLED (size_t j = 0; j < TILE; j++) {
-    sum[j % 4] += tile->column[j] * x[j];
-  }
-  return (sum[0] + sum[1]) + (sum[2] + sum[3]);
-}
-
-/* Once a factored column has updated all later ones, it is put in the form A = W D W', with unit
-   tiles on the diagonal of W and D^-1 stored there instead. A solve then has half as many steps
-   that wait for each other, and reads the diagonal only once. */
-static void finish_column(const TileBand *band, size_t column) {
-  Tile *const tiles = tile_at(band, column, column);
-  const Tile inverse = tiles[0];
-  const Real *const entries = (const Real *)&inverse;
-  UNROLLED (size_t j = 0; j < TILE; j++) {
-    UNROLLED (size_t i = 0; i < TILE; i++) {
-      ((Real *)tiles)[j * TILE + i] = entries[i * TILE + j];
-    }
-  }
-  for (size_t below = 0; below < band->ends[column] - column; below++) {
-    multiply_by_triangle(&tiles[below], &inverse, false);
-  }
-}
-
-/* x = D^-1 W^-1 x, over the columns [begin, end). */
-static void solve_forward(const TileBand *band, size_t begin, size_t end, Real *x) {
-  WideReal *const wide = (WideReal *)x;
-  for (size_t column = begin; column < end; column++) {
-    const Tile *const tiles = tile_at(band, column, column);
-    const size_t count = band->ends[column] - column;
-    for (size_t below = 1; below < count; below++) {
-      wide[column + below] -= tile_times(tiles + below, x + column * TILE);
-    }
-    wide[column] = tile_times(tiles, x + column * TILE);
-  }
-}
-
-#define EVEN_LANE(lane) (2 * (lane))
-#define ODD_LANE(lane) (2 * (lane) + 1)
-
-/* Lane j of the result is the sum of the lanes of columns[j], which are spent. */
-INLINE WideReal sum_each(WideReal *columns) {
-  UNROLLED (size_t count = TILE / 2; count > 0; count /= 2) {
-    UNROLLED (size_t j = 0; j < count; j++) {
-      const WideReal first = columns[2 * j];
-      const WideReal second = columns[2 * j + 1];
-      columns[j] = SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(EVEN_LANE)) +
-                   SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(ODD_LANE));
-    }
-  }
-  return columns[0];
-}
-
-/* x = W'^-1 x, likewise. */
-static void solve_backward(const TileBand *band, size_t begin, size_t end, Real *x) {
-  WideReal *const wide = (WideReal *)x;
-  for (size_t column = end; column-- > begin;) {
-    const Tile *const tiles = tile_at(band, column, column);
-    WideReal products[TILE];
-    CLEAR(products);
-    /* The row solved last comes last, so that the others need not wait for it. */
-    for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
-      UNROLLED (size_t j = 0; j < TILE; j++) {
-        products[j] += tiles[below].column[j] * wide[column + below];
-      }
-    }
-    wide[column] -= sum_each(products);
-  }
 }

@@ -12,7 +12,7 @@
 
 #include "base/team.h"
 #include "linalg/band.h"
-#include "linalg/band_tiles.h"
+#include "linalg/band_solve.h"
 #include "linalg/vector.h"
 
 #ifdef __SSE__
@@ -62,7 +62,8 @@ INLINE size_t place_in_arm(size_t size, size_t side, size_t index) {
 static Arm create_arm(Arena *arena, const Pattern *pattern, size_t side, size_t own_size,
                       size_t size) {
   const size_t count = (size + TILE - 1) / TILE;
-  TileBand tiles = {count, NEW(arena, size_t, count + 1), NEW(arena, size_t, count), NULL};
+  TileBand tiles = {count, NEW(arena, size_t, count + 1), NEW(arena, size_t, count), NULL,
+                    NEW(arena, Real, count)};
   for (size_t place = 0, end = 0; place < size; place++) {
     end = place < own_size ? pattern_reach(pattern, side == BOTTOM, place, end) : size;
     const size_t column = place / TILE;

@@ -29,7 +29,8 @@ static double band_width(const Pattern *pattern) {
 }
 
 static bool band_is_better(const Pattern *pattern, FactorPrecision precision) {
-  const double width = band_width(pattern) * (precision == FACTOR_PRECISE ? 2 : 1);
+  const double width =
+      band_width(pattern) * (precision == FACTOR_PRECISE ? PRECISE_FACTOR_COST : 1);
   if (width <= NARROW_BAND) {
     return true;
   }
@@ -78,5 +79,5 @@ size_t factor_memory(const Pattern *pattern) {
 FactorCost factor_cost(const Pattern *pattern) {
   const double size = (double)(pattern->row_count * pattern->block);
   const double width = equivalent_width(pattern);
-  return (FactorCost){.compute = size * width * (1 + width / 100), .solve = size * width / 4};
+  return (FactorCost){.compute = size * width * (1 + width / 100), .solve = size * width / 6};
 }

@@ -8,7 +8,7 @@
 typedef struct Factor Factor;
 
 typedef enum {
-  FACTOR_ROUGH,   /* may be single precision: a preconditioner, which decides no answer */
+  FACTOR_ROUGH,   /* good to about four digits: a preconditioner, which decides no answer */
   FACTOR_PRECISE, /* double precision */
 } FactorPrecision;
 
@@ -30,3 +30,6 @@ typedef struct {
   double compute, solve;
 } FactorCost;
 FactorCost factor_cost(const Pattern *pattern);
+
+/* How many times longer a precise factor takes. */
+enum { PRECISE_FACTOR_COST = 3 };

@@ -1,5 +1,5 @@
-/* Conjugate gradients. Many schemes solve with the mass only once, for which its diagonal is
-   preconditioner enough; a factor is computed when a second solve shows that it will pay. */
+/* A mass matrix is close to its diagonal, so conjugate gradients solve it in a few dozen products.
+   Many schemes solve only once. From the second solve on, a factor takes over if it is quicker. */
 #include "linalg/inverse.h"
 
 #include "linalg/factor.h"
@@ -8,7 +8,7 @@
 #include <float.h>
 #include <string.h>
 
-enum { MOST_ITERATIONS = 1000 };
+enum { USUAL_ITERATIONS = 40, MOST_ITERATIONS = 1000 };
 
 struct Inverse {
   const Matrix *matrix;
@@ -16,7 +16,7 @@ struct Inverse {
   size_t solve_count;
   Arena factor_arena;
   Factor *factor;
-  double *residual, *preconditioned, *direction, *product;
+  double *residual, *direction, *product;
 };
 
 static void release(void *object) {
@@ -32,7 +32,6 @@ Inverse *inverse_create(Arena *arena, const Matrix *matrix) {
   }
   if (matrix->form != MATRIX_DIAGONAL) {
     inverse->residual = NEW(arena, double, matrix->size);
-    inverse->preconditioned = NEW(arena, double, matrix->size);
     inverse->direction = NEW(arena, double, matrix->size);
     inverse->product = NEW(arena, double, matrix->size);
     arena_defer(arena, release, inverse);
@@ -40,53 +39,54 @@ Inverse *inverse_create(Arena *arena, const Matrix *matrix) {
   return inverse;
 }
 
-static void compute_factor(Inverse *inverse) {
+static void factor_if_quicker(Inverse *inverse) {
+  const Pattern *const pattern = inverse->matrix->pattern;
+  const size_t product_cost = pattern_value_count(pattern) / pattern->block;
+  if (PRECISE_FACTOR_COST * factor_cost(pattern).solve >
+      (double)(USUAL_ITERATIONS * product_cost)) {
+    return;
+  }
   Arena scratch = {0};
-  Matrix blocks = matrix_create(&scratch, inverse->matrix->pattern, MATRIX_BLOCKS);
+  Matrix blocks = matrix_create(&scratch, pattern, MATRIX_BLOCKS);
   matrix_add(&blocks, 1, inverse->matrix);
-  Factor *const factor = factor_create(&inverse->factor_arena, blocks.pattern, FACTOR_ROUGH);
+  Factor *const factor = factor_create(&inverse->factor_arena, pattern, FACTOR_PRECISE);
   inverse->factor = factor_compute(factor, &blocks) ? factor : NULL;
   arena_free(&scratch);
 }
 
-/* Gives the squared size of the residual, in the preconditioner's norm. */
-static double precondition(Inverse *inverse) {
+static void conjugate_gradients(const Inverse *inverse, const double *b, double *x) {
   const size_t size = inverse->matrix->size;
-  if (inverse->factor) {
-    factor_solve(inverse->factor, inverse->residual, inverse->preconditioned);
-  } else {
-    vector_multiply(size, inverse->reciprocals, inverse->residual, inverse->preconditioned);
+  double *const residual = memcpy(inverse->residual, b, size * sizeof *b);
+  double *const direction = inverse->direction;
+  double *const product = inverse->product;
+  vector_multiply(size, inverse->reciprocals, residual, direction);
+  double square = vector_dot(size, residual, direction);
+  const double goal = 16 * DBL_EPSILON * DBL_EPSILON * square;
+  /* Zero, unless b has overflowed, which must show in x. */
+  vector_combine(size, 1, &(double){0 * square}, &b, x);
+  for (size_t iteration = 0; iteration < MOST_ITERATIONS && square > goal; iteration++) {
+    matrix_multiply(inverse->matrix, direction, product);
+    const double step = square / vector_dot(size, direction, product);
+    vector_add_scaled(size, x, step, direction, x);
+    vector_add_scaled(size, residual, -step, product, residual);
+    vector_multiply(size, inverse->reciprocals, residual, product);
+    const double former = square;
+    square = vector_dot(size, residual, product);
+    vector_add_scaled(size, product, square / former, direction, direction);
   }
-  return vector_dot(size, inverse->residual, inverse->preconditioned);
 }
 
 void inverse_apply(Inverse *inverse, const double *b, double *x) {
-  const size_t size = inverse->matrix->size;
   if (inverse->matrix->form == MATRIX_DIAGONAL) {
-    vector_multiply(size, inverse->reciprocals, b, x);
+    vector_multiply(inverse->matrix->size, inverse->reciprocals, b, x);
     return;
   }
   if (++inverse->solve_count == 2) {
-    compute_factor(inverse);
+    factor_if_quicker(inverse);
   }
-  memcpy(inverse->residual, b, size * sizeof *b);
-  double square = precondition(inverse);
-  const double goal = 100 * DBL_EPSILON * DBL_EPSILON * square;
-  memcpy(inverse->direction, inverse->preconditioned, size * sizeof *b);
-  memset(x, 0, size * sizeof *x);
-  for (size_t iteration = 0; iteration < MOST_ITERATIONS && square > goal; iteration++) {
-    matrix_multiply(inverse->matrix, inverse->direction, inverse->product);
-    const double step = square / vector_dot(size, inverse->direction, inverse->product);
-    vector_add_scaled(size, x, step, inverse->direction, x);
-    vector_add_scaled(size, inverse->residual, -step, inverse->product, inverse->residual);
-    const double former = square;
-    square = precondition(inverse);
-    if (square * square <= goal * former) {
-      break; /* the correction at hand is itself good to round-off */
-    }
-    vector_add_scaled(size, inverse->preconditioned, square / former, inverse->direction,
-                      inverse->direction);
+  if (inverse->factor) {
+    factor_solve(inverse->factor, b, x);
+  } else {
+    conjugate_gradients(inverse, b, x);
   }
-  /* This also carries an overflow through to the result. */
-  vector_add_scaled(size, x, 1, inverse->preconditioned, x);
 }

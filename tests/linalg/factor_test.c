@@ -78,15 +78,15 @@ static void check_band(const BandKernels *kernels, double tolerance) {
 }
 
 TEST(bands_solve_in_any_units_and_refuse_indefinite_matrices) {
-  check_band(&SINGLE_BAND_baseline, 1e-5);
+  check_band(&SINGLE_BAND_baseline, 5e-4);
   check_band(&DOUBLE_BAND_baseline, 1e-13);
 #ifdef __x86_64__
   if (instruction_set() >= INSTRUCTIONS_AVX2) {
-    check_band(&SINGLE_BAND_avx2, 1e-5);
+    check_band(&SINGLE_BAND_avx2, 5e-4);
     check_band(&DOUBLE_BAND_avx2, 1e-13);
   }
   if (instruction_set() >= INSTRUCTIONS_AVX512) {
-    check_band(&SINGLE_BAND_avx512, 1e-5);
+    check_band(&SINGLE_BAND_avx512, 5e-4);
     check_band(&DOUBLE_BAND_avx512, 1e-13);
   }
 #endif
