@@ -152,7 +152,7 @@ def test_a_failure_of_gnuplot_is_noticed_and_loses_nothing(sweep, script):
 
 def test_a_blow_up_is_marked_in_the_figures(sweep):
     out = draw(sweep, BEAM + "[figure mesh]\ntimes = 0.04, 0.16\n[figure animation]\nframes = 4\n")
-    assert {"diverged at t = 0.096", "t = 0.04", "t = 0.16"} <= set(texts(out / "mesh.svg"))
+    assert {"diverged at t = 0.104", "t = 0.04", "t = 0.16"} <= set(texts(out / "mesh.svg"))
     assert (out / "animation.gif").read_bytes().count(b"\x00\x21\xf9\x04") >= 4
     assert (out / "animation.gp").read_text().count("diverged at") == 2
     assert "data:image/gif;base64,R0lGOD" in (out / "report.html").read_text()

@@ -80,12 +80,14 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
   const Span EMPTY = {INFINITY, -INFINITY};
   Span tame[2] = {EMPTY, EMPTY}, all[2] = {EMPTY, EMPTY};
   const double *const across = figure->x.range;
+  const bool is_time = figure->x.quantity && text_equal(figure->x.quantity->name, "time");
   for (const Panel *panel = panels; panel < panels + count; panel++) {
     for (size_t c = 0; c < panel->curves.count; c++) {
       const Points points = panel->curves.items[c].points;
       for (const Point *point = points.items; point != points.items + points.count; point++) {
         const double at[2] = {scaled(&panel->x, point->x), scaled(&panel->y, point->y)};
-        const bool counts = point->weight != POINT_ASIDE && isfinite(at[0]) && isfinite(at[1]) &&
+        const bool counts = point->weight != POINT_ASIDE && isfinite(at[0]) &&
+                            (is_time || isfinite(at[1])) &&
                             (!across || (point->x >= across[0] && point->x <= across[1]));
         for (size_t i = 0; counts && i < 2; i++) {
           span_add(&all[i], at[i]);
@@ -94,7 +96,7 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
       }
     }
   }
-  const bool is_time = figure->x.quantity && text_equal(figure->x.quantity->name, "time");
+
   for (Panel *panel = panels; panel < panels + count; panel++) {
     set_range(&panel->x, &figure->x, is_time ? all[0] : span_to_show(&panel->x, tame[0], all[0]),
               is_time ? 0 : MARGIN);

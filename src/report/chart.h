@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
   const char *title; /* or NULL */
-  const char *alarm; /* shown in the panel's corner, or NULL */
+  const char *alarm; /* stands out under the panel; or NULL */
   Axis x, y;
   LIST(Curve) curves; /* the later in front */
   LIST(LegendEntry) legend;

@@ -104,6 +104,23 @@ static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motio
                  .y = {.label = figure->y.label ? figure->y.label : "y"}};
 }
 
+/* A torn mesh would fill its panel with colour, so one that leaves the view is only wires. */
+static void fit_view(const Figure *figure, Panel *panels, size_t count) {
+  axis_fit(figure, panels, count);
+  for (Panel *panel = panels; panel != panels + count; panel++) {
+    for (size_t c = 0; c < panel->curves.count; c++) {
+      Curve *const curve = &panel->curves.items[c];
+      for (size_t i = 0; i < curve->points.count; i++) {
+        const Point point = curve->points.items[i];
+        if (point.x < panel->x.low || point.x > panel->x.high || point.y < panel->y.low ||
+            point.y > panel->y.high) {
+          curve->drawing = DRAW_LINE;
+        }
+      }
+    }
+  }
+}
+
 Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figure) {
   const Scene scene = find_scene(arena, results, figure);
   const size_t count = figure->times.count ? figure->times.count : SNAPSHOTS;
@@ -128,7 +145,7 @@ Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figur
     chart.hides_axes = !motion->is_flat;
     LIST_PUSH(arena, chart.panels, panel);
   }
-  axis_fit(figure, chart.panels.items, chart.panels.count);
+  fit_view(figure, chart.panels.items, chart.panels.count);
   return chart_still(arena, chart);
 }
 
@@ -160,7 +177,7 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
           draw_state(arena, figure, motion, state_nearest(motion, time), MOST_MOVING_FACES, 0),
           NULL);
     }
-    const int decimals = (int)fmax(0, 1 - floor(log10(fmax(scene.end_time, 1e-30) / (double)last)));
+    const int decimals = (int)fmax(0, 2 - floor(log10(fmax(scene.end_time, 1e-30))));
     LIST_PUSH(arena, frames,
               (Chart){.panels = {panels + frame * width, width, width},
                       .caption = text_format(arena, "t = %.*f   %s", decimals, time, scene.caption),
@@ -170,6 +187,6 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
                       .keeps_shape = true,
                       .hides_axes = true});
   }
-  axis_fit(figure, panels, (last + 1) * width);
+  fit_view(figure, panels, (last + 1) * width);
   return frames;
 }

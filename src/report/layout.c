@@ -159,9 +159,10 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
     y += LINE * size;
     y += add_text(setter, (Label){panel->x.label, middle, y, size, ALIGN_CENTRE, 0}, width);
   }
-  add_text(setter,
-           (Label){panel->alarm, middle, box.top + EDGE * size, size, ALIGN_CENTRE, ALARM_COLOUR},
-           width);
+  const double alarm =
+      add_text(setter, (Label){panel->alarm, middle, y, size, ALIGN_CENTRE, ALARM_COLOUR}, width);
+  /* The frames of an animation must agree in their layout, with an alarm or without. */
+  y += setter->figure->kind == FIGURE_ANIMATION ? LINE * size : alarm;
   for (size_t i = 0; i < panel->notes.count; i++) {
     const Note *const note = &panel->notes.items[i];
     LIST_PUSH(setter->arena, setter->page.labels,
@@ -199,7 +200,7 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
     bottom = fmax(
         bottom, add_panel(setter, panel, fill_box(setter, panel, box), cell * (double)(i - first)));
   }
-  return bottom + EDGE * setter->size;
+  return bottom + EDGE * setter->size / 2;
 }
 
 static void set_page(Typesetter *setter, Margins margins, double box_height) {
@@ -212,7 +213,7 @@ static void set_page(Typesetter *setter, Margins margins, double box_height) {
       (Label){title, width / 2, y, size_to_fit(setter, title, 1.125 * size, room), ALIGN_CENTRE, 0},
       room);
   for (size_t first = 0; first < setter->chart->panels.count; first += setter->columns) {
-    y = add_row(setter, first, margins, y, box_height);
+    y = add_row(setter, first, margins, y + (first > 0 ? 2 : 0.5) * EDGE * size, box_height);
   }
   const double caption_size = setter->figure->kind == FIGURE_ANIMATION ? size : 0.875 * size;
   y += add_text(

@@ -9,37 +9,26 @@
 /* How each terminal's units compare with points, as measured on gnuplot 5.4. */
 typedef struct {
   Output output;
-  const char *name, *options;
+  const char *command;
   Escape *escape;
   double size; /* units of the page for a point; 0 for inches */
   double font, line, marker, dash;
 } Terminal;
 
+// clang-format off
 static const Terminal TERMINALS[FORMAT_COUNT] = {
-    [FORMAT_SVG] =
-        {{".svg", "</svg>"}, "svg", "rounded", escape_gnuplot_markup, 4. / 3, 4. / 3, 4. / 3, 1, 2},
-    [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo", "rounded", escape_gnuplot, 0, 0.75, 1, 1, 1},
-    [FORMAT_PNG] = {{".png", "IEND"},
-                    "pngcairo",
-                    "rounded",
-                    escape_gnuplot,
-                    300. / 72,
-                    3.125,
-                    300. / 72,
-                    1,
-                    1},
-    [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"},
-                    "cairolatex",
-                    "pdf rounded",
-                    escape_gnuplot_tex,
-                    0,
-                    0.75,
-                    1,
-                    1,
-                    1},
-    [FORMAT_GIF] =
-        {{".gif", ";"}, "gif", "animate loop 0", escape_gnuplot_markup, 1.6, 1.2, 1, 1, 1},
+    [FORMAT_SVG] = {{".svg", "</svg>"}, "svg rounded", escape_gnuplot_markup,
+                    .size = 96. / 72, .font = 1.333, .line = 1.333, .marker = 1, .dash = 2},
+    [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo rounded", escape_gnuplot,
+                    .font = 0.75, .line = 2, .marker = 0.75, .dash = 3.6},
+    [FORMAT_PNG] = {{".png", "IEND"}, "pngcairo rounded", escape_gnuplot,
+                    .size = 300. / 72, .font = 3.125, .line = 4.167, .marker = 3.125, .dash = 1.8},
+    [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"}, "cairolatex pdf rounded", escape_gnuplot_tex,
+                    .font = 0.75, .line = 4, .marker = 0.75, .dash = 3.6},
+    [FORMAT_GIF] = {{".gif", ";"}, "gif animate loop 0", escape_gnuplot_markup,
+                    .size = 1.6, .font = 1.2, .line = 1, .marker = 1, .dash = 1},
 };
+// clang-format on
 
 /* gnuplot's filled circle, square, triangle, diamond, inverted triangle and pentagon. The open
    form of each is one less. */
@@ -147,7 +136,7 @@ static void write_line_style(const Writer *writer, Pen pen) {
 }
 
 static void write_marker_style(const Writer *writer, Drawing drawing, Pen pen) {
-  const double size = drawing == DRAW_DOTS ? 0.25 : 1;
+  const double size = drawing == DRAW_DOTS ? 0.25 : drawing == DRAW_MARKED_LINE ? 0.75 : 1;
   const int type = drawing == DRAW_DOTS ? MARKERS[0] : MARKERS[pen.marker];
   fprintf(writer->file, " pt %d ps %.3g", type - (drawing == DRAW_OPEN_MARKERS),
           size * writer->terminal->marker);
@@ -176,7 +165,7 @@ static void write_swatch(const Writer *writer, const Swatch *swatch) {
     fputs("set label \"\" at ", file);
     write_place(writer, (swatch->left + swatch->right) / 2, swatch->y);
     fprintf(file, " front point lc rgb \"#%06X\" lw 0.7", pen.colour);
-    write_marker_style(writer, DRAW_MARKERS, drawing == DRAW_DOTS ? (Pen){0} : pen);
+    write_marker_style(writer, DRAW_MARKED_LINE, drawing == DRAW_DOTS ? (Pen){0} : pen);
     fputc('\n', file);
   }
 }
@@ -229,7 +218,8 @@ static void write_curve(const Writer *writer, const Curve *curve, size_t number)
   }
   if (curve->drawing == DRAW_MARKED_LINE) { /* staggered, so that equal curves both show */
     const size_t stride = 1 + curve->points.count / MARKERS_ON_A_LINE;
-    fprintf(file, ", \"\" every %zu::%zu", stride, stride * number / (number + 1) % stride);
+    fprintf(file, ", \"\" every %zu::%zu", stride,
+            (size_t)((double)stride * fmod(0.382 * (double)number, 1)));
   } else if (curve->drawing == DRAW_OPEN_MARKERS) {
     fputs(" with points lc rgb \"white\"", file);
     write_marker_style(writer, DRAW_MARKERS, pen);
@@ -280,7 +270,7 @@ static void write_terminal(const Writer *writer, const Figure *figure, size_t fr
   FILE *const file = writer->file;
   const Terminal *const terminal = writer->terminal;
   const Page *const page = writer->page;
-  fprintf(file, "\nset terminal %s %s", terminal->name, terminal->options);
+  fprintf(file, "\nset terminal %s", terminal->command);
   if (terminal == &TERMINALS[FORMAT_GIF]) {
     fprintf(file, " delay %.0f", fmax(2, 100 * figure->duration / (double)frame_count));
   }

@@ -163,6 +163,14 @@ static Columns choose_split(const Grouper *grouper, Rows rows, SeriesOf of) {
   if (rows.count > MOST_SCHEMES || is_product) {
     LIST_PUSH(arena, split, grouper->scheme);
   }
+  /* Such as a panel for each scheme and mesh, with a curve for each step. */
+  if (variant_count > MOST_VARIANTS && split.count > 0 &&
+      scheme_count * partition(arena, rows, variants.items, variants.count - 1).count <=
+          MOST_SPLITS) {
+    for (size_t i = 0; i + 1 < variants.count; i++) {
+      LIST_PUSH(arena, split, variants.items[i]);
+    }
+  }
   return split;
 }
 

@@ -39,9 +39,15 @@ static bool is_met(const Table *table, size_t row) {
   return !is_unmet(table, row);
 }
 
-/* A ladder of one run has nothing to say about order. */
-static bool is_measured(const Table *table, size_t row) {
-  return !isnan(table_number(table, "fit", row)) || table_text(table, "verdict", row)[0];
+/* A study with no reference is not about order, and its verdicts would only say so. */
+static const Table *find_table(const Results *results, const Layout *layout) {
+  const Table *const runs = results_find(results, "runs");
+  bool is_wanted = !text_equal(layout->table, "orders");
+  for (size_t row = 0; runs && !is_wanted && row < runs->row_count; row++) {
+    is_wanted = is_reference(runs, row) || !isnan(table_number(runs, "error", row)) ||
+                !isnan(table_number(runs, "reference_error", row));
+  }
+  return is_wanted ? results_find(results, layout->table) : NULL;
 }
 
 #define FIELDS(...)                                                                                \
@@ -58,7 +64,7 @@ static bool is_measured(const Table *table, size_t row) {
 // clang-format off
 #define SCHEME {"scheme", "scheme", AS_WORD}, {"", "", AS_KEYS}
 static const Layout LAYOUTS[] = {
-    [SHEET_ORDERS] = {"orders", "Orders", "ladder", is_measured,
+    [SHEET_ORDERS] = {"orders", "Orders", "ladder",
         OUTCOMES("verdict", "below", "inconclusive", "above", "exact", "confirmed"),
         FIELDS(SCHEME, {"nominal", "nominal", AS_NUMBER}, {"fit", "fit", AS_SLOPE},
                {"order", "order", AS_SLOPE}, {"order_uncertainty", "±", AS_SLOPE},
@@ -195,7 +201,7 @@ TextList sheet_key_columns(Arena *arena, const Results *results) {
 
 Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t most_rows) {
   const Layout *const layout = &LAYOUTS[kind];
-  const Table *const table = results_find(results, layout->table);
+  const Table *const table = find_table(results, layout);
   size_t count_by_rank[MOST_OUTCOMES] = {0};
   Rows rows = kept_rows(arena, layout, table, count_by_rank);
   Sheet sheet = {.title = layout->title};
@@ -219,7 +225,7 @@ Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t 
 static void add_tally(Arena *arena, const Results *results, const Layout *layout,
                       TextList *sentences) {
   size_t count_by_rank[MOST_OUTCOMES] = {0};
-  const Rows rows = kept_rows(arena, layout, results_find(results, layout->table), count_by_rank);
+  const Rows rows = kept_rows(arena, layout, find_table(results, layout), count_by_rank);
   TextList parts = {0};
   for (size_t rank = 0; layout->outcomes[rank]; rank++) {
     if (count_by_rank[rank] > 0) {

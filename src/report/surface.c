@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NO_FACE UINT32_MAX
 
@@ -216,7 +217,10 @@ static Curve draw_faces(Arena *arena, const Pose *pose) {
   qsort(layers, count, sizeof *layers, compare_layers);
   Curve curve = {.drawing = DRAW_FACES};
   for (size_t i = 0; i < count; i++) {
-    add_path(arena, pose, faces[layers[i].face].nodes, COUNT(faces->nodes), &curve.points);
+    uint32_t closed[7];
+    memcpy(closed, faces[layers[i].face].nodes, sizeof faces->nodes);
+    closed[6] = closed[0];
+    add_path(arena, pose, closed, COUNT(closed), &curve.points);
   }
   return curve;
 }

@@ -89,8 +89,8 @@ TEST(only_outer_faces_towards_the_eye_are_drawn) {
   const Curve faces =
       surface_draw(&arena, surface_create(&arena, meshes, 0), AT_REST, 1, 100, POINT_TAME);
   /* The eye is at about (0.47, 0.34, 0.81), so it sees the faces with the normals (1, -1, 1) and
-     (-1, 1, 1), and just misses (1, 1, -1). Each is three corners and a break. */
-  assert_int_equal(faces.points.count, 2 * 4);
+     (-1, 1, 1), and just misses (1, 1, -1). Each is a closed path and a break. */
+  assert_int_equal(faces.points.count, 2 * 5);
   arena_free(&arena);
 }
 
