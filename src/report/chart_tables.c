@@ -18,6 +18,8 @@ static const struct {
                        {"damping_ratio", "Numerical damping ratio"},
                        {"period_error", "Relative period error"}};
 
+static const double ROUND_OFF = 1e-12;
+
 static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figure,
                             const Group *group, size_t which) {
   /* The figure's own y axis is about the spectral radius. */
@@ -32,7 +34,7 @@ static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figu
     /* Damping and period matter only while a step resolves the motion. */
     for (size_t k = 0; k < points.count; k++) {
       Point *const point = &points.items[k];
-      point->y = which > 0 && point->x > M_PI ? NAN : point->y;
+      point->y = which > 0 && point->x > M_PI ? NAN : fabs(point->y) < ROUND_OFF ? 0 : point->y;
       point->weight = fabs(point->y) > (which == 0 ? 1.25 : 0.5) ? POINT_ASIDE : POINT_TAME;
     }
     const bool is_last = which + 1 == COUNT(SPECTRUM_PANELS);

@@ -69,6 +69,7 @@ static double add_text(Typesetter *setter, Label label, double room) {
   label.y += LINE * label.size / 2;
   for (size_t i = 0; i < lines.count; i++) {
     label.text = lines.items[i];
+    label.tight_room = label.size * text_width(label.text) > 0.75 * room ? room : 0;
     LIST_PUSH(setter->arena, setter->page.labels, label);
     label.y += LINE * label.size;
   }
@@ -102,7 +103,8 @@ static double add_legend(Typesetter *setter, const Panel *panel, double left, do
     y = i % rows == 0 ? top : y;
     LIST_PUSH(setter->arena, setter->page.swatches,
               (Swatch){&panel->legend.items[i], x, x + SWATCH * size, y + LINE * size / 2});
-    y += add_text(setter, (Label){panel->legend.items[i].text, x + lead, y, size, ALIGN_LEFT, 0},
+    y += add_text(setter,
+                  (Label){panel->legend.items[i].text, x + lead, y, size, .alignment = ALIGN_LEFT},
                   right - x - lead);
     bottom = fmax(bottom, y);
   }
@@ -154,13 +156,14 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
   if (!setter->chart->hides_axes) {
     const double upright = size_to_fit(setter, panel->y.label, size, height + 4 * size);
     LIST_PUSH(setter->arena, setter->page.labels,
-              (Label){panel->y.label, cell_left + LINE * size / 2, (box.top + box.bottom) / 2,
-                      upright, ALIGN_UPRIGHT, 0});
+              (Label){panel->y.label, cell_left + (LINE + EDGE) * size / 2,
+                      (box.top + box.bottom) / 2, upright, .alignment = ALIGN_UPRIGHT});
     y += LINE * size;
-    y += add_text(setter, (Label){panel->x.label, middle, y, size, ALIGN_CENTRE, 0}, width);
+    y += add_text(setter, (Label){panel->x.label, middle, y, size, .alignment = ALIGN_CENTRE},
+                  width);
   }
-  const double alarm =
-      add_text(setter, (Label){panel->alarm, middle, y, size, ALIGN_CENTRE, ALARM_COLOUR}, width);
+  const double alarm = add_text(
+      setter, (Label){panel->alarm, middle, y, size, ALIGN_CENTRE, .colour = ALARM_COLOUR}, width);
   /* The frames of an animation must agree in their layout, with an alarm or without. */
   y += setter->figure->kind == FIGURE_ANIMATION ? LINE * size : alarm;
   for (size_t i = 0; i < panel->notes.count; i++) {
@@ -168,7 +171,7 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
     LIST_PUSH(setter->arena, setter->page.labels,
               (Label){note->text, box.left + width * axis_share(&box.x, note->at.x),
                       box.bottom - height * axis_share(&box.y, note->at.y), 0.875 * size,
-                      ALIGN_LEFT, NOTE_COLOUR});
+                      ALIGN_LEFT, .colour = NOTE_COLOUR});
   }
   LIST_PUSH(setter->arena, setter->page.boxes, box);
   y += panel->legend.count ? EDGE * size : 0;
@@ -189,7 +192,8 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
   double box_top = top + EDGE * setter->size, bottom = top;
   for (size_t i = first; i < end; i++) {
     const double middle = cell * (double)(i - first + 1) - margins.right - width / 2;
-    const Label title = {chart->panels.items[i].title, middle, top, setter->size, ALIGN_CENTRE, 0};
+    const Label title = {chart->panels.items[i].title, middle, top, setter->size,
+                         .alignment = ALIGN_CENTRE};
     box_top = fmax(box_top, top + 0.2 * setter->size + add_text(setter, title, width));
   }
   for (size_t i = first; i < end; i++) {
@@ -208,17 +212,18 @@ static void set_page(Typesetter *setter, Margins margins, double box_height) {
   const char *const title = setter->figure->title;
   setter->page = (Page){.width = width};
   double y = EDGE * size;
-  y += add_text(
-      setter,
-      (Label){title, width / 2, y, size_to_fit(setter, title, 1.125 * size, room), ALIGN_CENTRE, 0},
-      room);
+  y += add_text(setter,
+                (Label){title, width / 2, y, size_to_fit(setter, title, 1.125 * size, room),
+                        .alignment = ALIGN_CENTRE},
+                room);
   for (size_t first = 0; first < setter->chart->panels.count; first += setter->columns) {
     y = add_row(setter, first, margins, y + (first > 0 ? 2 : 0.5) * EDGE * size, box_height);
   }
   const double caption_size = setter->figure->kind == FIGURE_ANIMATION ? size : 0.875 * size;
-  y += add_text(
-      setter,
-      (Label){setter->chart->caption, width / 2, y, caption_size, ALIGN_CENTRE, NOTE_COLOUR}, room);
+  y += add_text(setter,
+                (Label){setter->chart->caption, width / 2, y, caption_size, ALIGN_CENTRE,
+                        .colour = NOTE_COLOUR},
+                room);
   setter->page.height = ceil(y + EDGE * size);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   double x, y, size;
   Alignment alignment;
   uint32_t colour;
+  double tight_room; /* its room, if a wider font could overflow that; else 0 */
 } Label;
 
 /* The piece of line that stands before an entry of a legend. */

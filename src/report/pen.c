@@ -14,7 +14,8 @@ static const uint32_t COLOURS[] = {0x0072B2, 0xD55E00, 0x009E73, 0x000000,
 static const char *const COMMON[] = {"backward_euler", "bdf2",   "symplectic_euler",  "rk4",
                                      "forward_euler",  "verlet", "implicit_midpoint", "newmark"};
 
-/* So many styles differ in colour, dash or marker. */
+/* So many styles differ in colour, dash or marker. The markers slip by one whenever they would
+   repeat together with the colours. */
 enum { STYLE_COUNT = 120 };
 
 static size_t style_of(const char *scheme) {
@@ -45,7 +46,7 @@ Pen pen_of_scheme(const char *scheme, size_t position, size_t count) {
   const size_t style = style_of(scheme);
   Pen pen = {.colour = COLOURS[style % COUNT(COLOURS)],
              .dash = (Dash)(style % DASH_COUNT),
-             .marker = (unsigned)(style % MARKER_COUNT),
+             .marker = (unsigned)((style + style / 24) % MARKER_COUNT),
              .width = 1};
   if (count > 1) {
     pen.colour = pen_shade(pen.colour, 0.4 - 0.7 * (double)position / (double)(count - 1));

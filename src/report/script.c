@@ -22,7 +22,7 @@ static const Terminal TERMINALS[FORMAT_COUNT] = {
     [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo rounded", escape_gnuplot,
                     .font = 0.75, .line = 2, .marker = 0.75, .dash = 3.6},
     [FORMAT_PNG] = {{".png", "IEND"}, "pngcairo rounded", escape_gnuplot,
-                    .size = 300. / 72, .font = 3.125, .line = 4.167, .marker = 3.125, .dash = 1.8},
+                    .size = 300. / 72, .font = 3.125, .line = 4.167, .marker = 3.125, .dash = 4.167},
     [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"}, "cairolatex pdf rounded", escape_gnuplot_tex,
                     .font = 0.75, .line = 4, .marker = 0.75, .dash = 3.6},
     [FORMAT_GIF] = {{".gif", ";"}, "gif animate loop 0", escape_gnuplot_markup,
@@ -124,7 +124,13 @@ static void write_label(const Writer *writer, const Label *label) {
   if (writer->is_tex) {
     fprintf(file, "\\\\fontsize{%g}{0}\\\\selectfont ", label->size);
   }
+  const bool may_shrink = writer->is_tex && label->tight_room > 0;
+  if (may_shrink) {
+    fprintf(file, "\\\\resizebox{\\\\ifdim\\\\width>%.0fbp %.0fbp\\\\else\\\\width\\\\fi}{!}{",
+            label->tight_room, label->tight_room);
+  }
   writer->terminal->escape(file, label->text);
+  fputs(may_shrink ? "}" : "", file);
   fputs("\" at ", file);
   write_place(writer, label->x, label->y);
   fprintf(file, " %s font \",%g\" textcolor rgb \"#%06X\" noenhanced front\n",
@@ -285,6 +291,11 @@ static void write_terminal(const Writer *writer, const Figure *figure, size_t fr
   fprintf(file, " %s font \"%s,%g\" fontscale %.4g linewidth %.4g dashlength %g",
           writer->is_tex ? "" : "enhanced background \"white\"", writer->is_tex ? "" : "Helvetica",
           figure->font_size, terminal->font, terminal->line, terminal->dash);
+  if (terminal == &TERMINALS[FORMAT_SVG]) {
+    fputs("\n# A throwaway plot, so that no colour of an earlier one shows in the file's bytes.\n"
+          "set output \"/dev/null\"; plot [0:1][0:1] 0 lc rgb \"black\"",
+          file);
+  }
   fputs("\nset output \"", file);
   escape_gnuplot(file, figure->name);
   fprintf(file, "%s\"\n", terminal->output.suffix);

@@ -3,7 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-typedef enum { AS_WORD, AS_REMARK, AS_NUMBER, AS_SLOPE, AS_ERROR, AS_PERCENT, AS_KEYS } Shown;
+typedef enum {
+  AS_WORD,
+  AS_REMARK,
+  AS_NUMBER,
+  AS_SLOPE,
+  AS_ERROR,
+  AS_PERCENT,
+  AS_LIMIT,
+  AS_KEYS
+} Shown;
 
 typedef struct {
   const char *column, *heading;
@@ -78,8 +87,8 @@ static const Layout LAYOUTS[] = {
     [SHEET_STABILITY] = {"stability", "Stability", "row",
         FIELDS(SCHEME, {"omega_min", "lowest omega", AS_NUMBER},
                {"omega_max", "highest omega", AS_NUMBER},
-               {"predicted_dt", "predicted dt", AS_NUMBER},
-               {"measured_dt", "measured dt", AS_NUMBER}, {"note", "note", AS_REMARK})},
+               {"predicted_dt", "predicted dt", AS_LIMIT},
+               {"measured_dt", "measured dt", AS_NUMBER})},
     [SHEET_RUNS] = {"runs", "Runs", "run", is_run,
         OUTCOMES("status", "failed", "diverged", "ok"),
         FIELDS(SCHEME, {"dt", "dt", AS_NUMBER}, {"steps", "steps", AS_NUMBER},
@@ -154,7 +163,7 @@ static void keep_worst(const Layout *layout, const Table *table, size_t room,
 
 static const char *cell_text(Arena *arena, const Column *column, size_t row, Shown shown) {
   if (!column->numbers || isnan(column->numbers[row])) {
-    return column->texts ? column->texts[row] : "";
+    return column->texts ? column->texts[row] : shown == AS_LIMIT ? "no limit" : "";
   }
   const double number = column->numbers[row];
   switch (shown) {
