@@ -24,7 +24,7 @@ static const double FLOOR_SHARES[] = {0.1, 0.03, 0.01};
 static const double ANCHOR_RATIOS[] = {1.7, 1.3, 1.05};
 
 double order_tolerance(double order) {
-  return 0.025 * fmax(4, order);
+  return 0.025 * fmin(8, fmax(4, order));
 }
 
 double order_fit(Point *points, size_t count) {
@@ -43,6 +43,13 @@ static Point *after_last_blow_up(Point *points, size_t count) {
   return points + count;
 }
 
+/* Rounding cannot be the cause where the error goes on to fall much further. */
+static bool falls_further(const Point *point, const Point *end) {
+  const Point *const finest = end - 1;
+  const double lowest = point + 1 < finest ? fmax(finest->error, finest[-1].error) : finest->error;
+  return point->error > 50 * fmax(lowest, point->floors[LEFT_BY_ROUND_OFF]) && !isnan(lowest);
+}
+
 /* The first point that is near round-off and breaks away from the slope so far. */
 static Point *start_of_round_off(Point *first, Point *end, double nominal) {
   const Point *coarser = NULL;
@@ -54,7 +61,7 @@ static Point *start_of_round_off(Point *first, Point *end, double nominal) {
     const double slope = coarser ? slope_between(coarser, point) : NAN;
     const bool strays = fabs(slope - earlier) > order_tolerance(nominal) / 2 &&
                         fabs(slope - nominal) > fabs(earlier - nominal);
-    if (is_near_round_off(point) && (strays || slope < 0.5)) {
+    if (is_near_round_off(point) && (strays || slope < 0.5) && !falls_further(point, end)) {
       return point;
     }
     coarser = point;
@@ -63,14 +70,15 @@ static Point *start_of_round_off(Point *first, Point *end, double nominal) {
   return end;
 }
 
-static bool is_all_round_off(const Point *points, size_t count) {
+/* Errors that shrink with the step are the scheme's, however small. */
+static bool is_all_round_off(const Point *points, size_t count, double fit) {
   for (const Point *point = points; point < points + count; point++) {
     const double others = point->floors[LEFT_BY_REFERENCE] + point->floors[LEFT_BY_DIGITS];
     if (!(fmax(point->error, others) <= point->worst_round_off) || isnan(point->error)) {
       return false;
     }
   }
-  return count >= 2;
+  return count >= 2 && (points->error <= 20 * point_floor(points) || fit < 0.5);
 }
 
 static LeftOut largest_floor(const Point *point) {
@@ -147,7 +155,7 @@ Judgement order_judge(Point *points, size_t count, Claim claim) {
   Usable usable = {after_last_blow_up(points, count), points + count, FLOOR_SHARES[0]};
   usable.end = start_of_round_off(usable.first, usable.end, claim.nominal);
   const Point *counted = search(&judgement, &usable, claim);
-  if (judgement.verdict != VERDICT_CONFIRMED && is_all_round_off(points, count)) {
+  if (judgement.verdict != VERDICT_CONFIRMED && is_all_round_off(points, count, judgement.fit)) {
     judgement = (Judgement){VERDICT_EXACT, judgement.fit, NAN, NAN, 0, {0}, LEFT_BY_ROUND_OFF};
     counted = usable.end = usable.first;
   }

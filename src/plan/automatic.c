@@ -7,7 +7,7 @@ static const double WORK_BUDGET = 5e8;
 static const double COMMAND_STEP_BUDGET = 81920;
 
 static const double FEWEST_STEPS = 10;
-enum { FIRST_RUNGS = 4, MOST_FAILURES = 3 };
+enum { FIRST_RUNGS = 4 };
 
 static Clock clock_of(const Case *subject, const Trial *trial, double steps) {
   return clock_with_step(trial->ladder->pattern, subject->problem->end_time / steps);
@@ -62,14 +62,10 @@ static bool is_settled(const Trial *trial) {
          trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step;
 }
 
-static bool keeps_failing(const Trial *trial) {
-  const Rung *const last = &trial->rungs.items[trial->rungs.count - 1];
-  size_t failures = 0;
-  while (failures < trial->rungs.count &&
-         (last - failures)->job.record->outcome.status == STATUS_FAILED) {
-    failures++;
-  }
-  return failures > MOST_FAILURES || (failures > 0 && !last->job.record->outcome.is_reusable);
+/* A solver that gave up may cope with a smaller step. A timeout or a crash would happen again. */
+static bool has_failed_for_good(const Trial *trial) {
+  const Outcome *const outcome = &trial->rungs.items[trial->rungs.count - 1].job.record->outcome;
+  return outcome->status == STATUS_FAILED && !outcome->is_reusable;
 }
 
 /* A scheme of high order crosses its whole asymptotic range in a few halvings. Steps between the
@@ -95,7 +91,7 @@ static bool fill_in(Case *subject, Trial *trial) {
 bool automatic_extend(Case *subject, Trial *trial) {
   const LeftOut obstacle = trial->judgement.obstacle;
   trial->has_spent_budget = false;
-  if (is_settled(trial) || obstacle == LEFT_UNMEASURED || keeps_failing(trial)) {
+  if (is_settled(trial) || obstacle == LEFT_UNMEASURED || has_failed_for_good(trial)) {
     return false;
   }
   /* One error may dip to its floor by chance. */

@@ -162,7 +162,7 @@ static ErrorBar estimate(Case *subject, const Job *job, const Job *near, const J
 }
 
 static double total_error(const Attempt *candidate) {
-  return candidate->bar.size + candidate->solver_share;
+  return candidate->bar.size + candidate->solver_share + candidate->round_off;
 }
 
 void reference_assess(Case *subject) {
@@ -223,12 +223,8 @@ static bool check_finer(Case *subject) {
 /* More steps no longer help where the bar is rounding, even if chaos has amplified it. */
 static bool has_bottomed_out(const Case *subject) {
   const Attempt *const last = latest(subject);
-  if (subject->attempts.count > 1 && last[-1].job.run.scheme == last->job.run.scheme &&
-      job_steps(&last[-1].job) < job_steps(&last->job) &&
-      last->bar.size > last[-1].bar.size / 1.5 && last->bar.size < 1e4 * last->round_off) {
-    return true;
-  }
-  return last->bar.size <= 4 * last->round_off;
+  const bool is_noise = !last->bar.is_sharp && last->bar.order < 1;
+  return last->bar.size <= (is_noise ? 1e4 : 4) * last->round_off;
 }
 
 /* A timeout or a crash would only happen again, and a blow-up gets a few more chances. */
@@ -279,7 +275,7 @@ static bool refine(Case *subject, double wanted) {
 
 bool reference_improve(Case *subject, double wanted) {
   if (subject->attempts.count == 0 || subject->attempts.count >= MOST_ATTEMPTS || isinf(wanted) ||
-      reference_error(subject) <= wanted) {
+      reference_error(subject) - reference_chosen(subject)->round_off <= wanted) {
     return false;
   }
   if (tighten(subject, wanted)) {

@@ -91,7 +91,7 @@ static Point point_of(Case *subject, Rung *rung) {
   const double steps = fmax(job_steps(&rung->job), reference ? job_steps(&reference->job) : 0);
   const double digits =
       record->outcome.printed_resolution + (reference ? truest->outcome.printed_resolution : 0);
-  const double bar = reference_error(subject);
+  const double bar = reference ? reference->bar.size + reference->solver_share : 0;
   point.floors[LEFT_BY_REFERENCE] = isnan(bar) ? INFINITY : bar;
   point.floors[LEFT_BY_SOLVER] = rung->solver_share;
   point.floors[LEFT_BY_DIGITS] = ruler_uniform(&subject->ruler, record, digits, digits);
