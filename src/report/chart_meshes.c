@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-/* More faces than these are a blur, and take long to draw. */
+/* More faces than these are a blur and slow to draw, so only their outline is. */
 enum { MOST_STILL_FACES = 2500, MOST_MOVING_FACES = 1000, SNAPSHOTS = 5 };
 
 /* The states that were kept of one run. */
@@ -80,17 +80,23 @@ static size_t state_nearest(const Motion *motion, double time) {
 }
 
 /* Results that were stored with no such figure in mind have only the final state. */
-static Curve draw_state(Arena *arena, const Figure *figure, const Motion *motion, size_t state,
-                        size_t most_faces, double paleness) {
+static void add_state(Arena *arena, const Figure *figure, const Motion *motion, size_t state,
+                      double paleness, const char *legend, Panel *panel) {
+  const size_t most_faces = figure->kind == FIGURE_MESH ? MOST_STILL_FACES : MOST_MOVING_FACES;
   const bool is_tame = text_equal(motion->status, "ok") || (state == 0 && motion->times.count > 0);
   const double *const displacements =
       motion->times.count > 0 ? motion->states + state * motion->state_size : motion->final_state;
-  Curve curve = surface_draw(arena, motion->surface, displacements, figure->magnify, most_faces,
-                             is_tame ? POINT_TAME : POINT_ASIDE);
-  curve.pen = (Pen){.colour = pen_shade(motion->pen.colour, paleness),
-                    .fill = pen_shade(motion->pen.colour, 0.7 + 0.35 * paleness),
-                    .width = curve.drawing == DRAW_FACES ? 0.3 : 0.8};
-  return curve;
+  const Pose pose = {motion->surface, displacements, figure->magnify,
+                     is_tame ? POINT_TAME : POINT_ASIDE};
+  const Pen bold = {.colour = pen_shade(motion->pen.colour, paleness), .width = 0.8};
+  if (surface_face_count(motion->surface) <= most_faces) {
+    const Pen fine = {.colour = pen_shade(bold.colour, 0.25),
+                      .fill = pen_shade(motion->pen.colour, 0.7 + 0.35 * paleness),
+                      .width = 0.3};
+    panel_add(arena, panel, (Curve){DRAW_FACES, fine, surface_faces(arena, &pose)}, legend);
+    legend = NULL;
+  }
+  panel_add(arena, panel, (Curve){DRAW_LINE, bold, surface_outline(arena, &pose)}, legend);
 }
 
 static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motion, double time) {
@@ -135,10 +141,9 @@ Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figur
       const bool has_states = motion->times.count > 0;
       if (state != previous) {
         const double paleness = has_states ? 0.7 * (1 - share) : 0;
-        panel_add(arena, &panel,
-                  draw_state(arena, figure, motion, state, MOST_STILL_FACES, paleness),
-                  text_format(arena, "t = %.4g",
-                              has_states ? motion->times.values[state] : motion->time_reached));
+        const double time = has_states ? motion->times.values[state] : motion->time_reached;
+        add_state(arena, figure, motion, state, paleness, text_format(arena, "t = %.4g", time),
+                  &panel);
       }
       previous = state;
     }
@@ -172,10 +177,7 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
       const Motion *const motion = &scene.motions.items[m];
       Panel *const panel = &panels[frame * width + m];
       *panel = empty_panel(arena, figure, motion, time);
-      panel_add(
-          arena, panel,
-          draw_state(arena, figure, motion, state_nearest(motion, time), MOST_MOVING_FACES, 0),
-          NULL);
+      add_state(arena, figure, motion, state_nearest(motion, time), 0, NULL, panel);
     }
     const int decimals = (int)fmax(0, 2 - floor(log10(fmax(scene.end_time, 1e-30))));
     LIST_PUSH(arena, frames,

@@ -150,6 +150,17 @@ static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure) 
   return rows;
 }
 
+static bool is_coordinate(const Quantity *quantity) {
+  return strlen(quantity->name) == 1;
+}
+
+static const char *label_of(Arena *arena, const Results *results, const Quantity *quantity) {
+  const Table *const setup = results_find(results, "setup");
+  return is_coordinate(quantity) && setup && text_equal(table_text(setup, "model", 0), "solid")
+             ? text_format(arena, "Displacement in %s", quantity->name)
+             : quantity->label;
+}
+
 Frames chart_samples(Arena *arena, const Results *results, const Figure *figure) {
   const Table *const runs = results_find(results, "runs");
   if (!runs) {
@@ -159,16 +170,18 @@ Frames chart_samples(Arena *arena, const Results *results, const Figure *figure)
                                          SERIES_OF_RUNS, figure->panels);
   const Quantity *const x = figure->x.quantity, *const y = figure->y.quantity;
   Chart chart = {.caption = grouping.caption,
-                 .keeps_shape = strlen(x->name) == 1 && strlen(y->name) == 1 &&
+                 .keeps_shape = is_coordinate(x) && is_coordinate(y) &&
                                 figure->x.scale != SCALE_LOG && figure->y.scale != SCALE_LOG};
   for (size_t g = 0; g < grouping.groups.count; g++) {
     const Group *const group = &grouping.groups.items[g];
     /* The quantities that are also columns are errors, which differ by orders of magnitude. */
     Panel panel = {.title = group->title,
-                   .x = axis_create(&figure->x, x->label, x->is_column),
-                   .y = axis_create(&figure->y, y->label, y->is_column)};
+                   .x = axis_create(&figure->x, label_of(arena, results, x), x->is_column),
+                   .y = axis_create(&figure->y, label_of(arena, results, y), y->is_column),
+                   .alarm = "These runs have no such samples."};
     for (size_t i = 0; i < group->series.count; i++) {
       add_run(arena, figure, runs, &group->series.items[i], &panel);
+      panel.alarm = panel.curves.items[i].points.count > 0 ? NULL : panel.alarm;
     }
     axis_fit(figure, &panel, 1);
     LIST_PUSH(arena, chart.panels, panel);

@@ -49,7 +49,7 @@ Pen pen_of_scheme(const char *scheme, size_t position, size_t count) {
              .marker = (unsigned)((style + style / 24) % MARKER_COUNT),
              .width = 1};
   if (count > 1) {
-    pen.colour = pen_shade(pen.colour, 0.4 - 0.7 * (double)position / (double)(count - 1));
+    pen.colour = pen_shade(pen.colour, 0.45 - 0.65 * (double)position / (double)(count - 1));
     pen.dash = (Dash)((count - 1 - position) % DASH_COUNT);
   }
   return pen;

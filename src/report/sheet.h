@@ -12,7 +12,7 @@ typedef LIST(size_t) Rows;
 typedef struct {
   TextList cells; /* the heading, then one for each row */
   bool is_number;
-  bool is_remark; /* sentences, which a terminal puts under their row */
+  bool is_remark; /* sentences; a terminal puts those of the last column under their row */
 } SheetColumn;
 
 typedef struct {

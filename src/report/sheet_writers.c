@@ -24,6 +24,11 @@ static void write_wrapped(FILE *file, Arena *arena, const char *text) {
   }
 }
 
+static const char *remark_of(const Sheet *sheet, size_t row) {
+  const SheetColumn *const last = &sheet->columns.items[sheet->columns.count - 1];
+  return last->is_remark ? last->cells.items[row] : "";
+}
+
 static void write_terminal_row(FILE *file, Arena *arena, const Sheet *sheet, const size_t *widths,
                                size_t row) {
   size_t owed = 0; /* spaces that only a later cell makes worth writing */
@@ -41,14 +46,10 @@ static void write_terminal_row(FILE *file, Arena *arena, const Sheet *sheet, con
       owed += column->is_number ? 0 : spare;
     }
   }
-  fputc('\n', file);
-  for (size_t i = 0; row > 0 && i < sheet->columns.count; i++) {
-    const char *const *const cells = sheet->columns.items[i].cells.items;
-    if (sheet->columns.items[i].is_remark) {
-      const bool is_repeated = cells[row][0] && text_equal(cells[row], cells[row - 1]);
-      write_wrapped(file, arena, is_repeated ? "The same." : cells[row]);
-    }
-  }
+  const char *const remark = row > 0 ? remark_of(sheet, row) : "";
+  const bool is_repeated = remark[0] && text_equal(remark, remark_of(sheet, row - 1));
+  fputs(is_repeated ? "  (as above)\n" : "\n", file);
+  write_wrapped(file, arena, is_repeated ? "" : remark);
 }
 
 void sheet_write_terminal(FILE *file, const Sheet *sheet) {

@@ -133,12 +133,9 @@ const Surface *surface_create(Arena *arena, const Table *meshes, size_t row) {
   return surface;
 }
 
-typedef struct {
-  const Surface *surface;
-  const double *displacements;
-  double magnify;
-  PointWeight weight;
-} Pose;
+size_t surface_face_count(const Surface *surface) {
+  return surface->faces.count / (surface->dimension - 1);
+}
 
 /* Across, upwards and towards the eye: turned by 30 degrees about y, and seen from 20 above. */
 static const double VIEW[3][3] = {{0.866, 0, -0.5}, {-0.171, 0.940, -0.296}, {0.470, 0.342, 0.814}};
@@ -176,16 +173,16 @@ static void add_path(Arena *arena, const Pose *pose, const uint32_t *nodes, size
   LIST_PUSH(arena, *points, (Point){NAN, NAN, POINT_ASIDE});
 }
 
-static Curve draw_outline(Arena *arena, const Pose *pose) {
-  Curve curve = {.drawing = DRAW_LINE};
+Points surface_outline(Arena *arena, const Pose *pose) {
+  Points points = {0};
   for (size_t i = 0; i < pose->surface->edges.count; i++) {
     const Edge *const edge = &pose->surface->edges.items[i];
     const int in_front = is_in_front(pose, edge->faces[0]) + is_in_front(pose, edge->faces[1]);
     if (in_front == 1 || (in_front == 2 && edge->is_crease)) {
-      add_path(arena, pose, edge->nodes, COUNT(edge->nodes), &curve.points);
+      add_path(arena, pose, edge->nodes, COUNT(edge->nodes), &points);
     }
   }
-  return curve;
+  return points;
 }
 
 typedef struct {
@@ -201,8 +198,7 @@ static int compare_layers(const void *first, const void *second) {
                                      : 1;
 }
 
-/* Nearer faces are painted over further ones. */
-static Curve draw_faces(Arena *arena, const Pose *pose) {
+Points surface_faces(Arena *arena, const Pose *pose) {
   const Face *const faces = pose->surface->faces.items;
   Layer *const layers = NEW(arena, Layer, pose->surface->faces.count);
   size_t count = 0;
@@ -215,19 +211,12 @@ static Curve draw_faces(Arena *arena, const Pose *pose) {
     }
   }
   qsort(layers, count, sizeof *layers, compare_layers);
-  Curve curve = {.drawing = DRAW_FACES};
+  Points points = {0};
   for (size_t i = 0; i < count; i++) {
     uint32_t closed[7];
     memcpy(closed, faces[layers[i].face].nodes, sizeof faces->nodes);
     closed[6] = closed[0];
-    add_path(arena, pose, closed, COUNT(closed), &curve.points);
+    add_path(arena, pose, closed, COUNT(closed), &points);
   }
-  return curve;
-}
-
-Curve surface_draw(Arena *arena, const Surface *surface, const double *displacements,
-                   double magnify, size_t most_faces, PointWeight weight) {
-  const Pose pose = {surface, displacements, magnify, weight};
-  const size_t visible = surface->faces.count / (surface->dimension - 1);
-  return visible > most_faces ? draw_outline(arena, &pose) : draw_faces(arena, &pose);
+  return points;
 }

@@ -9,7 +9,19 @@ typedef struct Surface Surface;
 /* NULL where that row of the `meshes` table holds no mesh. */
 const Surface *surface_create(Arena *arena, const Table *meshes, size_t row);
 
-/* The mesh moved by `magnify` times the displacements, which are node by node. With over
-   `most_faces` faces only its outline is drawn. */
-Curve surface_draw(Arena *arena, const Surface *surface, const double *displacements,
-                   double magnify, size_t most_faces, PointWeight weight);
+/* About how many faces can be seen. */
+size_t surface_face_count(const Surface *surface);
+
+/* The mesh moved by `magnify` times the displacements, which are node by node. */
+typedef struct {
+  const Surface *surface;
+  const double *displacements;
+  double magnify;
+  PointWeight weight;
+} Pose;
+
+/* Closed paths, from the back to the front. */
+Points surface_faces(Arena *arena, const Pose *pose);
+
+/* The rim and the sharp edges that face the eye. */
+Points surface_outline(Arena *arena, const Pose *pose);

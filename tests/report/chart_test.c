@@ -86,11 +86,10 @@ TEST(only_outer_faces_towards_the_eye_are_drawn) {
   table_column(&arena, meshes, "degree", COLUMN_NUMBERS)->numbers[0] = 1;
   table_column(&arena, meshes, "points", COLUMN_ARRAYS)->arrays[0] = (Array){POINTS, 15};
   table_column(&arena, meshes, "connectivity", COLUMN_INDICES)->arrays[0] = (Array){ELEMENTS, 8};
-  const Curve faces =
-      surface_draw(&arena, surface_create(&arena, meshes, 0), AT_REST, 1, 100, POINT_TAME);
+  const Pose pose = {surface_create(&arena, meshes, 0), AT_REST, 1, POINT_TAME};
   /* The eye is at about (0.47, 0.34, 0.81), so it sees the faces with the normals (1, -1, 1) and
      (-1, 1, 1), and just misses (1, 1, -1). Each is a closed path and a break. */
-  assert_int_equal(faces.points.count, 2 * 5);
+  assert_int_equal(surface_faces(&arena, &pose).count, 2 * 5);
   arena_free(&arena);
 }
 
