@@ -24,7 +24,7 @@ static const char HEAD[] =
     "  border-bottom: 1px solid #e2e2e2; }\n"
     "th { border-bottom-color: #777; }\n"
     ".number { text-align: right; }\n"
-    ".remark { white-space: normal; min-width: 18rem; }\n"
+    ".remark { white-space: normal; min-width: 10rem; }\n"
     ".confirmed, .above, .exact { color: #00654a; font-weight: 600; }\n"
     ".inconclusive, .diverged { color: #8a5300; font-weight: 600; }\n"
     ".below, .failed { color: #b00020; font-weight: 600; }\n"
@@ -35,6 +35,15 @@ static const char HEAD[] =
     "figcaption { text-align: center; }\n"
     "dd { margin: 0 0 .5rem; white-space: pre-line; }\n"
     "pre { background: #f5f5f5; padding: .8rem; font-size: .85rem; }\n"
+    "@media (max-width: 50rem) {\n"
+    "  table, tbody { display: block; }\n"
+    "  tr { display: flex; flex-wrap: wrap; padding: .4rem 0; border-top: 1px solid #ccc; }\n"
+    "  tr:first-child, td:empty { display: none; }\n"
+    "  td { border: 0; padding: 0 .9rem 0 0; white-space: normal; overflow-wrap: anywhere; }\n"
+    "  td:first-child { font-weight: 600; }\n"
+    "  td + td::before { content: attr(data-name) ' '; color: #666; font-weight: 400; }\n"
+    "  .remark { width: 100%; }\n"
+    "}\n"
     "</style>\n";
 
 static void write_element(FILE *file, const char *tag, const char *text) {

@@ -129,7 +129,9 @@ void sheet_write_html(FILE *file, const Sheet *sheet) {
       const char *const heading = column->cells.items[0];
       const char *const cell = column->cells.items[row];
       const bool is_outcome = text_equal(heading, "verdict") || text_equal(heading, "status");
-      fprintf(file, "<%s class=\"", tag);
+      fprintf(file, "<%s data-name=\"", tag);
+      escape_xml(file, heading);
+      fputs("\" class=\"", file);
       escape_xml(file, is_outcome          ? cell
                        : column->is_remark ? "remark"
                        : column->is_number ? "number"
