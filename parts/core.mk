@@ -5,3 +5,4 @@ USER_TESTS += tests/solid_test.py
 EXTRA_DIST += configs/beam_order.ini scripts/build scripts/install-packages scripts/lint scripts/run \
   scripts/test scripts/peers/arkode.c scripts/peers/cantilever.h scripts/peers/explicit.c \
   scripts/peers/textbook.c
+EXTRA_DIST += configs/beam_3d.ini docs/solids.md scripts/bench scripts/benchmarks

@@ -1,0 +1,33 @@
+"""Prints the table of docs/performance.md. Exits 1 if an answer differs, never for a time."""
+
+import argparse
+import sys
+
+import calculix
+import cantilever
+from harness import compare, print_header
+
+BENCHMARKS = {
+    "order": cantilever.order_study,
+    "tutorial": cantilever.tutorial,
+    "arkode": cantilever.arkode,
+    "calculix": calculix.box,
+    "hard": cantilever.hard_solves,
+    "accuracy": cantilever.accuracy,
+    "threads": cantilever.threads,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if not set(names) <= set(BENCHMARKS):
+        parser.error(f"the names are {', '.join(BENCHMARKS)}")
+    print_header()
+    are_equal = [compare(comparison) for name in names for comparison in BENCHMARKS[name]()]
+    return 0 if all(are_equal) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
