@@ -10,3 +10,7 @@ libsweep_a_SOURCES += src/scheme/adaptive.c src/scheme/average_field.c src/schem
   src/model/oscillator.c src/model/particle.c src/model/pendulum.c src/model/rigid_body.c \
   src/model/small.c src/model/small.h src/linalg/triple.h src/study/user_scheme.c \
   src/study/user_scheme.h
+check_PROGRAMS += tests/scheme/catalogue_test tests/scheme/known_values_test \
+  tests/scheme/solid_schemes_test tests/scheme/spectrum_test tests/scheme/conditions_test \
+  tests/model/small_test
+EXTRA_DIST += tests/scheme/stepping.h

@@ -19,26 +19,30 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
   return true;
 }
 
+/* In this form, neither the root nor the division waits for the other. */
+static Pair pair_gradient(const Model *model, Pair position) {
+  (void)model;
+  const Pair squares = position * position;
+  const Pair square = squares + (Pair){squares[1], squares[0]};
+  return position / (square * square) * (Pair){sqrt(square[0]), sqrt(square[1])};
+}
+
 static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
-  (void)model;
   (void)time;
   const double x = position[0];
   const double y = position[1];
   const double square = x * x + y * y;
-
-  /* Neither the root nor the division waits for the other. */
-  const double distance = sqrt(square);
-  const double inverse_fourth = 1 / (square * square);
   if (out->gradient) {
-    out->gradient[0] = x * inverse_fourth * distance;
-    out->gradient[1] = y * inverse_fourth * distance;
+    const Pair gradient = pair_gradient(model, (Pair){x, y});
+    out->gradient[0] = gradient[0];
+    out->gradient[1] = gradient[1];
   }
   if (out->potential) {
-    *out->potential = -1 / distance;
+    *out->potential = -1 / sqrt(square);
   }
   if (out->hessian) {
-    const double scale = inverse_fourth / distance;
+    const double scale = 1 / (square * square * sqrt(square));
     out->hessian[0] = scale * (square - 3 * x * x);
     out->hessian[1] = out->hessian[2] = scale * -3 * x * y;
     out->hessian[3] = scale * (square - 3 * y * y);
@@ -92,6 +96,7 @@ const ModelType KEPLER_MODEL = {
     .example_sweep = "scheme = verlet, yoshida4, blanes_moan4\ndt = 0.02 .. 0.0025",
     .create = create,
     .evaluate = evaluate,
+    .pair_gradient = pair_gradient,
     .exact = exact,
     .observe = observe,
 };

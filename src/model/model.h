@@ -40,6 +40,9 @@ typedef struct {
   double *scratch; /* the caller's `scratch_size` numbers */
 } Evaluation;
 
+/* One coordinate and a zero, or two coordinates, in one register. */
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
 typedef struct ModelType ModelType;
 
 typedef struct {
@@ -75,6 +78,10 @@ struct ModelType {
   void (*evaluate)(const Model *model, double time, const double *position, const Evaluation *out);
 
   /* The rest may be NULL. */
+
+  /* grad V of a model of one or two coordinates that has neither damping nor time. Explicit schemes
+     prefer it, since a trip through memory takes as long as such a force does. */
+  Pair (*pair_gradient)(const Model *model, Pair position);
 
   void (*exact)(const Model *model, double time, double *position, double *velocity);
 

@@ -20,6 +20,11 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
   return true;
 }
 
+static Pair pair_gradient(const Model *model, Pair position) {
+  const double omega = *(const double *)model->private;
+  return (Pair){omega * omega * position[0]};
+}
+
 static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
   (void)time;
@@ -27,7 +32,7 @@ static void evaluate(const Model *model, double time, const double *position,
   const double stiffness = omega * omega;
   const double x = *position;
   if (out->gradient) {
-    *out->gradient = stiffness * x;
+    *out->gradient = pair_gradient(model, (Pair){x})[0];
   }
   if (out->potential) {
     *out->potential = stiffness * x * x / 2;
@@ -53,5 +58,6 @@ const ModelType OSCILLATOR_MODEL = {
     .example_sweep = "scheme = symplectic_euler, verlet, rk4\ndt = 0.01 .. 0.000625",
     .create = create,
     .evaluate = evaluate,
+    .pair_gradient = pair_gradient,
     .exact = exact,
 };

@@ -32,12 +32,16 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
   return true;
 }
 
+static Pair pair_gradient(const Model *model, Pair position) {
+  return (Pair){((const Pendulum *)model->private)->weight * sin(position[0])};
+}
+
 static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
   (void)time;
   const double weight = ((const Pendulum *)model->private)->weight;
   if (out->gradient) {
-    *out->gradient = weight * sin(*position);
+    *out->gradient = pair_gradient(model, (Pair){*position})[0];
   }
   if (out->potential) {
     const double half = sin(*position / 2); /* 1 - cos q would lose the digits of a small swing */
@@ -113,5 +117,6 @@ const ModelType PENDULUM_MODEL = {
     .example_sweep = "scheme = verlet, bdf2, rk4\ndt = 0.01 .. 0.000625",
     .create = create,
     .evaluate = evaluate,
+    .pair_gradient = pair_gradient,
     .exact = exact,
 };

@@ -124,7 +124,7 @@ static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   loop->energy_scale = fmax(loop->energy_scale, kinetic + fabs(*end_potential));
   const double defect =
       *end_potential - loop->potential - vector_dot(size, loop->average, loop->move);
-  return fabs(defect) <= (16 * DBL_EPSILON + stepper->solver.tolerance / 100) * loop->energy_scale;
+  return fabs(defect) <= (16 * DBL_EPSILON + stepper->solver.tolerance) * loop->energy_scale;
 }
 
 static bool take_step(Stepper *stepper, double time, double step) {

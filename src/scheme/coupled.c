@@ -271,6 +271,15 @@ static RootResult solve_by_continuation(Coupled *coupled, double step) {
   return (RootResult){0};
 }
 
+/* A state that overflows, or that has no finite force, is a result and not the solver's failure. */
+static bool has_blown_up(const Coupled *coupled) {
+  Stepper *const stepper = coupled->stepper;
+  motion_gradient(stepper, coupled->time, stepper->position, coupled->product, NULL);
+  return !(vector_dot(stepper->state_size, stepper->position, stepper->position) +
+               vector_dot(stepper->model->size, coupled->product, coupled->product) <
+           1e200);
+}
+
 bool coupled_solve(Coupled *coupled, double time, double step, const double *bases, double *rates) {
   Stepper *const stepper = coupled->stepper;
   const Model *const model = stepper->model;
@@ -279,8 +288,7 @@ bool coupled_solve(Coupled *coupled, double time, double step, const double *bas
   coupled->rates = rates;
   predictor_guess(coupled->predictor, coupled->solution);
   RootResult result = solve_at(coupled, step);
-  if (!result.is_solved && !(vector_dot(stepper->state_size, bases, bases) < 1e200)) {
-    /* Overflow is a blow-up, not a failure. */
+  if (!result.is_solved && has_blown_up(coupled)) {
     for (size_t i = 0; i < coupled->count * stepper->state_size; i++) {
       rates[i] = NAN;
     }

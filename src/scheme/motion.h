@@ -5,6 +5,8 @@
 #include "linalg/inverse.h"
 #include "scheme/stepper.h"
 
+#include <string.h>
+
 typedef struct {
   Stepper *stepper;
 
@@ -24,6 +26,27 @@ static inline void motion_gradient(Stepper *stepper, double time, const double *
   stepper->work.force_evaluations++;
   model->type->evaluate(model, time, position,
                         &(Evaluation){potential, gradient, NULL, stepper->scratch});
+}
+
+static inline Pair motion_pair_gradient(Stepper *stepper, Pair position) {
+  stepper->work.force_evaluations++;
+  return stepper->model->type->pair_gradient(stepper->model, position);
+}
+
+static inline Pair pair_load(size_t size, const double *numbers) {
+  Pair pair = {numbers[0]};
+  if (size == 2) {
+    memcpy(&pair, numbers, sizeof pair);
+  }
+  return pair;
+}
+
+static inline void pair_store(size_t size, double *numbers, Pair pair) {
+  if (size == 2) {
+    memcpy(numbers, &pair, sizeof pair);
+  } else {
+    numbers[0] = pair[0];
+  }
 }
 
 /* Turns a force into its acceleration. */

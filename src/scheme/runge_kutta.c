@@ -165,13 +165,8 @@ static bool solve_block(Stepper *stepper, const Block *block, double time, doubl
   return is_solved;
 }
 
-static bool take_step(Stepper *stepper, double time, double step) {
-  const size_t stages = ((const Tableau *)stepper->scheme->coefficients)->stages;
-  const size_t size = stepper->state_size;
-  Loop *const loop = stepper->private;
-  if (step != loop->step) {
-    set_step(loop, stages, step);
-  }
+static bool step_vectors(Stepper *stepper, size_t stages, double time) {
+  const Loop *const loop = stepper->private;
   double leftover = 0;
   for (size_t i = stepper->knows_force; i < loop->blocks.count; i++) {
     const bool is_end = loop->ends_on_last_stage && i + 1 == loop->blocks.count;
@@ -181,7 +176,51 @@ static bool take_step(Stepper *stepper, double time, double step) {
     leftover = stepper->work.leftover > leftover ? stepper->work.leftover : leftover;
   }
   stepper->work.leftover = leftover;
-  add_up(&loop->sums[stages], size, stepper->position);
+  add_up(&loop->sums[stages], stepper->state_size, stepper->position);
+  return true;
+}
+
+/* The same sums for explicit stages of a model that fits in registers. */
+static inline void step_pair(Stepper *stepper, size_t stages, size_t size) {
+  const Loop *const loop = stepper->private;
+  const Pair scale = -pair_load(size, loop->motion->inverse_mass);
+  for (size_t i = stepper->knows_force;; i++) {
+    const Sum *const sum = &loop->sums[i];
+    Pair position = {0};
+    Pair velocity = {0};
+    for (size_t k = 0; k + 1 < sum->count; k++) {
+      position += sum->weights[k] * pair_load(size, sum->terms[k]);
+      velocity += sum->weights[k] * pair_load(size, sum->terms[k] + size);
+    }
+    position += pair_load(size, stepper->position);
+    velocity += pair_load(size, stepper->velocity);
+    if (i == stages) {
+      pair_store(size, stepper->position, position);
+      pair_store(size, stepper->velocity, velocity);
+      return;
+    }
+    double *const rate = loop->rates + 2 * size * i;
+    pair_store(size, rate, velocity);
+    pair_store(size, rate + size, scale * motion_pair_gradient(stepper, position));
+  }
+}
+
+static bool take_step(Stepper *stepper, double time, double step) {
+  const size_t stages = ((const Tableau *)stepper->scheme->coefficients)->stages;
+  const size_t size = stepper->state_size;
+  Loop *const loop = stepper->private;
+  if (step != loop->step) {
+    set_step(loop, stages, step);
+  }
+  if (!stepper->model->type->pair_gradient || stepper->scheme->family->is_implicit) {
+    if (!step_vectors(stepper, stages, time)) {
+      return false;
+    }
+  } else if (stepper->model->size == 2) {
+    step_pair(stepper, stages, 2);
+  } else {
+    step_pair(stepper, stages, 1);
+  }
   stepper->knows_force = loop->starts_on_first_stage && loop->ends_on_last_stage;
   if (stepper->knows_force) {
     memmove(loop->rates, loop->rates + (stages - 1) * size, size * sizeof(double));

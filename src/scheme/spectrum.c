@@ -9,7 +9,7 @@
 enum { MOST_VARIABLES = 2 * BDF_MOST_STEPS, BISECTIONS = 50, CUTS = 40 };
 
 /* The search for a limit climbs from the first omega dt to the last by this ratio. */
-static const double FIRST_PROBE = 1e-3, LAST_PROBE = 1e4, PROBE_RATIO = 1.06;
+static const double FIRST_PROBE = 1e-3, LAST_PROBE = 1e3, PROBE_RATIO = 1.06;
 
 /* Growth by less than this in a step is not told from rounding. */
 static const double GROWTH_SEEN = 1e-11;
@@ -98,7 +98,7 @@ static bool find_matrix(const Bench *bench, double step, double *matrix) {
 
 typedef struct {
   double radius;
-  double complex principal; /* the largest root above the real axis; NaN if there is none */
+  double complex principal; /* of the largest complex pair; NaN if there is none */
 } Roots;
 
 static Roots find_roots(const Bench *bench, double step) {
@@ -120,7 +120,21 @@ static Roots find_roots(const Bench *bench, double step) {
       roots.principal = root;
     }
   }
+  /* Of a one-step scheme's pair, it is the one that turns the way the state does. */
+  roots.principal = bench->size == 2 && matrix[1] < 0 ? conj(roots.principal) : roots.principal;
   return roots;
+}
+
+/* The principal root's angle, followed up from short steps since it may pass half a turn. */
+static double follow_turn(const Bench *bench, double step, Roots roots) {
+  const double angle = carg(roots.principal);
+  if (step < 2 || isnan(angle)) {
+    return angle;
+  }
+  const double shorter = fmin(step / 1.25, LAST_PROBE);
+  const double before = follow_turn(bench, shorter, find_roots(bench, shorter));
+  const double near = isnan(before) ? M_PI : before;
+  return near + remainder(angle - near, 2 * M_PI);
 }
 
 /* A principal root is exp(W (-damping_ratio + i)), where the true one has W = omega dt (Hughes, The
@@ -129,14 +143,14 @@ SpectrumPoint spectrum_measure(const Scheme *scheme, double omega_dt) {
   Bench bench;
   open_bench(&bench, scheme);
   const Roots roots = bench.stepper ? find_roots(&bench, omega_dt) : (Roots){NAN, NAN};
+  const double turn = follow_turn(&bench, omega_dt, roots);
   arena_free(&bench.arena);
-  const double turn = carg(roots.principal);
   return (SpectrumPoint){roots.radius, -log(cabs(roots.principal)) / turn, omega_dt / turn - 1};
 }
 
 /* A step's rounding grows as its forces do. */
 static double growth_seen(double step) {
-  return GROWTH_SEEN + 1e-14 * step * step;
+  return GROWTH_SEEN + 1e-15 * step * step * (10 + step);
 }
 
 static bool is_stable(Roots roots, double step) {
@@ -145,7 +159,7 @@ static bool is_stable(Roots roots, double step) {
 
 /* How far the principal roots are from meeting. */
 static double separation(Roots roots) {
-  return isnan(creal(roots.principal)) ? 0 : cimag(roots.principal);
+  return isnan(creal(roots.principal)) ? 0 : fabs(cimag(roots.principal));
 }
 
 /* Roots on the unit circle leave it where they meet, perhaps for a narrower range of steps than the

@@ -8,14 +8,16 @@
 #include "scheme/family.h"
 #include "scheme/motion.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { POWER_ITERATIONS = 20, MOST_PARTS = 1000 };
+enum { POWER_ITERATIONS = 20, MOST_PARTS = 1000, EXTRA_TERMS = 3 };
 
 typedef struct {
   double kick, drift;
   double node;      /* the time of the kick, in steps */
+  bool kicks, stays; /* whether the kick is not zero, and whether the drift is */
 } Substep;
 
 typedef struct {
@@ -66,16 +68,18 @@ static void start(Arena *arena, Stepper *stepper) {
                  .term = NEW(arena, double, model->size)};
   double node = 0;
   for (size_t i = 0; i < splitting->count; i++) {
-    loop->substeps[i] = (Substep){splitting_kick(splitting, i), splitting->drifts[i], node};
-    node += splitting->drifts[i];
+    const double kick = splitting_kick(splitting, i);
+    const double drift = splitting->drifts[i];
+    loop->substeps[i] = (Substep){kick, drift, node, kick != 0, drift == 0};
+    node += drift;
   }
   if (model->damping) {
     loop->damping_rate = find_damping_rate(loop, model->size);
   }
 }
 
-/* With D = M^-1 C:  v <- exp(-s D) v,  q <- q + the integral of that. The series goes one term past
-   the scheme's order, in parts so short that it is stable however strong the damping. */
+/* With D = M^-1 C:  v <- exp(-s D) v,  q <- q + the integral of that. The series goes well past the
+   scheme's order, in parts so short that it is stable however strong the damping. */
 static void drift_with_damping(Stepper *stepper, double span) {
   const Loop *const loop = stepper->private;
   const size_t size = stepper->model->size;
@@ -83,7 +87,9 @@ static void drift_with_damping(Stepper *stepper, double span) {
   const double part = span / (double)parts;
   for (size_t i = 0; i < parts; i++) {
     memcpy(loop->term, stepper->velocity, size * sizeof(double));
-    for (size_t k = 1; k <= stepper->scheme->order + 1; k++) {
+    double bound = 1; /* on the term, as a share of the velocity */
+    for (size_t k = 1; k <= stepper->scheme->order + EXTRA_TERMS && bound > DBL_EPSILON; k++) {
+      bound *= fabs(part) * loop->damping_rate / (double)k;
       vector_add_scaled(size, stepper->position, part / (double)k, loop->term, stepper->position);
       damp_term(loop, -part / (double)k);
       vector_add_scaled(size, stepper->velocity, 1, loop->term, stepper->velocity);
@@ -92,32 +98,56 @@ static void drift_with_damping(Stepper *stepper, double span) {
 }
 
 /* A small model's speed is the length of the chain from one force to the next position, so the
-   position takes the force directly rather than through the new velocity. */
+   position takes the force directly rather than through the new velocity. For numbers or pairs. */
+#define KICK_AND_DRIFT(position, velocity, gradient, push, drift) \
+  ((position) += (drift) * (velocity) - ((drift) * (push)) * (gradient), (velocity) -= (push) * (gradient))
+
 static inline void kick_and_drift(size_t size, double kick, double drift,
                                   const double *restrict inverse_mass,
                                   const double *restrict gradient, double *restrict position,
                                   double *restrict velocity) {
   for (size_t i = 0; i < size; i++) {
-    const double push = kick * inverse_mass[i];
-    position[i] += drift * velocity[i] - (drift * push) * gradient[i];
-    velocity[i] -= push * gradient[i];
+    KICK_AND_DRIFT(position[i], velocity[i], gradient[i], kick * inverse_mass[i], drift);
   }
 }
 
-static bool take_step(Stepper *stepper, double time, double step) {
+/* Whether the substep must evaluate the force. Notes whether that force will outlast it. */
+static inline bool needs_force(Stepper *stepper, const Substep *substep) {
+  const bool knew_force = stepper->knows_force;
+  stepper->knows_force = substep->stays && (knew_force || substep->kicks);
+  return substep->kicks && !knew_force;
+}
+
+static void step_pair(Stepper *stepper, double step) {
+  const Loop *const loop = stepper->private;
+  const size_t size = stepper->model->size;
+  const Pair impulse = step * pair_load(size, loop->motion->inverse_mass);
+  Pair position = pair_load(size, stepper->position);
+  Pair velocity = pair_load(size, stepper->velocity);
+  Pair gradient = pair_load(size, loop->gradient);
+  for (const Substep *substep = loop->substeps; substep < loop->substeps + loop->count; substep++) {
+    if (needs_force(stepper, substep)) {
+      gradient = motion_pair_gradient(stepper, position);
+    }
+    KICK_AND_DRIFT(position, velocity, gradient, substep->kick * impulse, substep->drift * step);
+  }
+  pair_store(size, stepper->position, position);
+  pair_store(size, stepper->velocity, velocity);
+  pair_store(size, loop->gradient, gradient);
+}
+
+static void step_vectors(Stepper *stepper, double time, double step) {
   const Loop *const loop = stepper->private;
   const Model *const model = stepper->model;
   const Motion *const motion = loop->motion;
   const Substep *const last = loop->substeps + loop->count - 1;
-  bool knows_force = stepper->knows_force;
   for (const Substep *substep = loop->substeps; substep <= last; substep++) {
-    if (substep->kick != 0 && !knows_force) {
+    if (needs_force(stepper, substep)) {
       motion_gradient(stepper, time + substep->node * step, stepper->position, loop->gradient,
-                      substep == last && last->drift == 0 ? &stepper->potential : NULL);
+                      substep == last && last->stays ? &stepper->potential : NULL);
       if (motion->inverse) {
         inverse_apply(motion->inverse, loop->gradient, loop->gradient);
       }
-      knows_force = true;
     }
     const double drift = substep->drift * step;
     kick_and_drift(model->size, substep->kick * step, model->damping ? 0 : drift,
@@ -125,9 +155,15 @@ static bool take_step(Stepper *stepper, double time, double step) {
     if (model->damping && drift != 0) {
       drift_with_damping(stepper, drift);
     }
-    knows_force &= substep->drift == 0;
   }
-  stepper->knows_force = knows_force;
+}
+
+static bool take_step(Stepper *stepper, double time, double step) {
+  if (stepper->model->type->pair_gradient) {
+    step_pair(stepper, step);
+  } else {
+    step_vectors(stepper, time, step);
+  }
   return true;
 }
 
