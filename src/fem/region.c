@@ -1,6 +1,7 @@
 #include "fem/region.h"
 
 #include "base/text.h"
+#include "base/typography.h"
 #include "fem/bounds.h"
 #include "fem/incidence.h"
 
@@ -194,7 +195,8 @@ static bool mark_item(const Marks *marks, const char *item, Place place, const S
     return true;
   }
   if (!mark_side(marks, item)) {
-    if (!strpbrk(item, "<>=") && !strstr(item, "\u2264") && !strstr(item, "\u2265")) {
+    const char *const plain = typography_plain(marks->arena, item);
+    if (!strpbrk(plain, "<>=")) {
       return refuse_name(marks, item, place, error);
     }
     const Scope scope = {constants->constants, constants->constant_count, AXES, COUNT(AXES)};
@@ -202,7 +204,7 @@ static bool mark_item(const Marks *marks, const char *item, Place place, const S
     if (!expression_parse(marks->arena, item, &scope, place, &condition, error)) {
       return false;
     }
-    mark_condition(marks, condition, !has_strict_comparison(item));
+    mark_condition(marks, condition, !has_strict_comparison(plain));
   }
   mark_faces_between_nodes(marks);
   return true;

@@ -46,30 +46,31 @@ static const char *read_name(const char *at, const char *separators, char name[L
   return at + (*at != '\0');
 }
 
-bool line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles) {
+int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles) {
   roles->count = 0;
   size_t time = 0;
-  bool has_time = false;
-  for (const char *at = line + strspn(line, " \t" COMMENT_MARKS); *at && *at != '#';) {
+  bool has_time = false, has_known_name = false;
+  const char *const label_end = strstr(line, ": ");
+  const char *at = label_end ? label_end + 1 : line;
+  for (at += strspn(at, " \t" COMMENT_MARKS); *at && *at != '#';) {
     char name[LONGEST_NAME + 1];
     at = read_name(at, spaces_part ? ",;|\t " : ",;|\t", name);
-    if (name[0] == '=' || (name[0] && name[strlen(name) - 1] == ':')) {
-      return false;
-    }
     const ColumnRole role = role_of(name);
     /* Beside a `t` or a `time`, a `T` is something else. */
     if (role == ROLE_TIME && (!has_time || strcmp(name, "T") != 0)) {
       time = roles->count;
       has_time = true;
     }
+    has_known_name |= role == ROLE_VELOCITY || role == ROLE_ENERGY;
     if (name[0]) {
       LIST_PUSH(arena, *roles, role == ROLE_TIME ? ROLE_POSITION : role);
     }
   }
-  if (has_time) {
-    roles->items[time] = ROLE_TIME;
+  if (!has_time) {
+    return 0;
   }
-  return has_time;
+  roles->items[time] = ROLE_TIME;
+  return strchr(line, '=') ? 1 : 2 + !line_is_comment(line) + (time == 0) + has_known_name;
 }
 
 size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, Cells *cells) {

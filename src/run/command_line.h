@@ -12,9 +12,10 @@ typedef LIST(Printed) Cells;
 
 bool line_is_comment(const char *line);
 
-/* Whether the line is a list of names with the time among them. Quotes and units in brackets are
-   passed over. Where `spaces_part` is false, a name may hold spaces. */
-bool line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles);
+/* Reads the line as a list of names, past quotes, units in brackets and a label such as `Columns:`.
+   Where `spaces_part` is false, a name may hold spaces. Gives 0 if the time is not among them, and
+   otherwise more the more it looks like a header. */
+int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles);
 
 /* Collects the line's numbers, and gives the count of its other fields. */
 size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, Cells *cells);

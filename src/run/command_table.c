@@ -27,7 +27,7 @@ struct CommandTable {
 
   /* A banner or a comment can look like a header, so the first row decides among them. */
   Roles headers[REMEMBERED_HEADERS];
-  bool is_commented[REMEMBERED_HEADERS];
+  int merits[REMEMBERED_HEADERS];
   size_t header_count;
   const Roles *roles;
   size_t time_column;
@@ -165,28 +165,23 @@ static void take_row(CommandTable *table) {
 static void remember_header(CommandTable *table, const char *line) {
   for (int spaces_part = 0; spaces_part < 2; spaces_part++) {
     const size_t slot = table->header_count % REMEMBERED_HEADERS;
-    if (line_read_header(table->arena, line, spaces_part, &table->headers[slot])) {
-      table->is_commented[slot] = line_is_comment(line);
-      table->header_count++;
-    } else {
-      table->headers[slot].count = 0;
-    }
+    table->merits[slot] = line_read_header(table->arena, line, spaces_part, &table->headers[slot]);
+    table->header_count += table->merits[slot] > 0;
   }
 }
 
-/* The latest header of that width; one behind a comment mark only if there is no other. */
+/* The latest of the likeliest headers of that width, or NULL. */
 static const Roles *header_for(const CommandTable *table, size_t width) {
-  const Roles *commented = NULL;
-  for (size_t back = 1; back < REMEMBERED_HEADERS && back <= table->header_count; back++) {
+  const Roles *best = NULL;
+  int best_merit = 0;
+  for (size_t back = 1; back <= REMEMBERED_HEADERS; back++) {
     const size_t slot = (table->header_count - back) % REMEMBERED_HEADERS;
-    if (table->headers[slot].count == width && !table->is_commented[slot]) {
-      return &table->headers[slot];
-    }
-    if (table->headers[slot].count == width && !commented) {
-      commented = &table->headers[slot];
+    if (table->headers[slot].count == width && table->merits[slot] > best_merit) {
+      best = &table->headers[slot];
+      best_merit = table->merits[slot];
     }
   }
-  return commented;
+  return best;
 }
 
 static void start_table(CommandTable *table, const Roles *roles) {

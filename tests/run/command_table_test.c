@@ -31,6 +31,7 @@ TEST(every_way_to_print_a_table_gives_the_same_state) {
       "t x v\n# t in seconds\ns m m/s\n-----\n0 1 0 # start\nt x v\n1 0.25 -1.5\n2 steps "
       "done\n0.013\n",
       "# t x v\n# time in seconds\n0 1 0\n1 0.25 -1.5\n",
+      "Simulation time report\n# Columns: t x v\n1 0.25 -1.5\n",
       "v | x | t/s\n--|--|--\n-1.5 | 0.25 | 1\n",
       "t x v\n 50%\r100%\r1 0.25 -1.5\n",
       "t x v\n0 1.0-100 0\n1 0.025+001 -1.5\n",

@@ -46,6 +46,10 @@ static size_t read_count(const Gmsh *gmsh, const char *things, size_t limit) {
   return scan_check_count(gmsh->file, read_size(gmsh, "a count"), things, limit);
 }
 
+static bool has_more(const Gmsh *gmsh, size_t *left) {
+  return (*left)-- > 0 && gmsh->file->is_fine;
+}
+
 static size_t read_dimension(const Gmsh *gmsh) {
   return scan_check_count(gmsh->file, read_tag(gmsh, "a dimension"), "dimensions", 3);
 }
@@ -102,8 +106,7 @@ static void read_format(Gmsh *gmsh) {
 
 static void read_names(Gmsh *gmsh) {
   Scanner *const file = gmsh->file;
-  for (size_t left = read_count_line(gmsh, "names", LIMIT_MESH_ELEMENTS); left > 0 && file->is_fine;
-       left--) {
+  for (size_t left = read_count_line(gmsh, "names", LIMIT_MESH_ELEMENTS); has_more(gmsh, &left);) {
     const size_t dimension =
         scan_check_count(file, scan_integer(file, "a dimension"), "dimensions", 3);
     const int64_t number = llabs(scan_integer(file, "a group's number"));
@@ -116,8 +119,7 @@ static void read_names(Gmsh *gmsh) {
 
 static Numbers read_tags(const Gmsh *gmsh) {
   Numbers tags = {0};
-  for (size_t left = read_count(gmsh, "tags", LIMIT_MESH_ELEMENTS); left > 0 && gmsh->file->is_fine;
-       left--) {
+  for (size_t left = read_count(gmsh, "tags", LIMIT_MESH_ELEMENTS); has_more(gmsh, &left);) {
     LIST_PUSH(gmsh->listing->arena, tags,
               llabs(read_tag(gmsh, "a tag"))); /* a sign is a direction */
   }
@@ -168,8 +170,7 @@ static void read_entities(Gmsh *gmsh) {
 
 static void read_partitions(Gmsh *gmsh) {
   read_size(gmsh, "a count");
-  for (size_t left = 2 * read_count(gmsh, "ghosts", LIMIT_MESH_ELEMENTS);
-       left > 0 && gmsh->file->is_fine; left--) {
+  for (size_t left = 2 * read_count(gmsh, "ghosts", LIMIT_MESH_ELEMENTS); has_more(gmsh, &left);) {
     read_tag(gmsh, "a tag");
   }
   read_any_entities(gmsh, true);
@@ -201,21 +202,34 @@ static void read_node_block(const Gmsh *gmsh, Numbers *numbers) {
   }
 }
 
-static void read_nodes(Gmsh *gmsh) {
-  Numbers numbers = {0};
-  size_t left = gmsh->is_version_4 ? read_block_count(gmsh, "nodes", LIMIT_MESH_NODES)
-                                   : read_count_line(gmsh, "nodes", LIMIT_MESH_NODES);
-  for (; left > 0 && gmsh->file->is_fine; left--) {
-    if (gmsh->is_version_4) {
-      read_node_block(gmsh, &numbers);
-      continue;
-    }
+static void read_numbered_nodes(const Gmsh *gmsh, bool are_parametric) {
+  for (size_t left = read_count_line(gmsh, "nodes", LIMIT_MESH_NODES); has_more(gmsh, &left);) {
     const char *const at = begin_record(gmsh);
     const int64_t number = read_size(gmsh, "a node's number");
-    double point[3];
+    double point[3], parameters[2];
     read_coordinates(gmsh, point, 3);
+    if (are_parametric) {
+      const size_t dimension = read_dimension(gmsh);
+      read_tag(gmsh, "an entity's tag");
+      read_coordinates(gmsh, parameters, dimension % 3);
+    }
     end_record(gmsh);
     listing_add_node(gmsh->listing, at, number, point);
+  }
+}
+
+static void read_parametric_nodes(Gmsh *gmsh) {
+  read_numbered_nodes(gmsh, true);
+}
+
+static void read_nodes(Gmsh *gmsh) {
+  if (!gmsh->is_version_4) {
+    read_numbered_nodes(gmsh, false);
+    return;
+  }
+  Numbers numbers = {0};
+  for (size_t left = read_block_count(gmsh, "nodes", LIMIT_MESH_NODES); has_more(gmsh, &left);) {
+    read_node_block(gmsh, &numbers);
   }
 }
 
@@ -253,8 +267,7 @@ static void read_element_block(const Gmsh *gmsh) {
   const Numbers groups =
       entity < gmsh->entity_groups.count ? gmsh->entity_groups.items[entity] : (Numbers){0};
   const Shape shape = read_shape(gmsh);
-  for (size_t left = read_count(gmsh, "elements", LIMIT_MESH_ELEMENTS);
-       left > 0 && gmsh->file->is_fine; left--) {
+  for (size_t left = read_count(gmsh, "elements", LIMIT_MESH_ELEMENTS); has_more(gmsh, &left);) {
     const char *const at = begin_record(gmsh);
     read_size(gmsh, "an element's number");
     read_cell(gmsh, at, shape);
@@ -271,7 +284,7 @@ static void read_tagged_elements(const Gmsh *gmsh) {
   Shape shape = {0, 1};
   size_t tag_count = 0, left_in_run = 0;
   for (size_t left = read_count_line(gmsh, "elements", LIMIT_MESH_ELEMENTS);
-       left > 0 && file->is_fine; left--) {
+       has_more(gmsh, &left);) {
     while (file->is_binary && left_in_run == 0 && file->is_fine) {
       shape = read_shape(gmsh);
       left_in_run = read_count(gmsh, "elements", LIMIT_MESH_ELEMENTS);
@@ -299,7 +312,7 @@ static void read_elements(Gmsh *gmsh) {
     return;
   }
   for (size_t left = read_block_count(gmsh, "elements", LIMIT_MESH_ELEMENTS);
-       left > 0 && gmsh->file->is_fine; left--) {
+       has_more(gmsh, &left);) {
     read_element_block(gmsh);
   }
 }
@@ -309,7 +322,8 @@ static const struct {
   void (*read)(Gmsh *);
 } SECTIONS[] = {{"$MeshFormat", read_format}, {"$PhysicalNames", read_names},
                 {"$Entities", read_entities}, {"$PartitionedEntities", read_partitions},
-                {"$Nodes", read_nodes},       {"$Elements", read_elements}};
+                {"$Nodes", read_nodes},       {"$ParametricNodes", read_parametric_nodes},
+                {"$Elements", read_elements}};
 
 static void read_section(Gmsh *gmsh, Word name) {
   Scanner *const file = gmsh->file;
