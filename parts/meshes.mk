@@ -18,3 +18,5 @@ EXTRA_DIST += tests/fuzz/command_fuzz.c tests/fuzz/mesh_fuzz.c configs/beam_mesh
   configs/learned_rollout.ini configs/own_solver.ini configs/turek_hron.ini \
   configs/meshes/turek_hron.geo configs/meshes/turek_hron.msh configs/solvers/learned.py \
   configs/solvers/newmark.py
+EXTRA_DIST += docs/meshes.md docs/own-solver.md
+USER_TESTS += tests/mesh_convergence_test.py tests/mesh_files_test.py tests/own_solver_test.py

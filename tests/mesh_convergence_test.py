@@ -1,0 +1,61 @@
+"""The `mesh_orders` table, and the export for ParaView."""
+
+import math
+
+import meshio
+import pytest
+
+# With poisson = 0, a bar under gravity along its axis is a wave equation.
+BAR = """
+[study]
+end_time = 0.5
+[model]
+type = solid
+size = 1, 0.25
+material = linear
+young = 1
+poisson = 0
+density = 1
+gravity = 0, 0
+velocity = sin(pi*(x + 0.5)/2), 0
+mass_matrix = consistent
+clamp = xmin
+"""
+EXACT_TIP = math.sin(math.pi / 4) / (math.pi / 2)
+
+
+def test_uneven_meshes_extrapolate_to_the_exact_motion(sweep):
+    sweep.study(BAR + "[sweep]\nscheme = rk4\ndt = 0.004, 0.002\nmesh = 49x13, 17x5, 25x7\n"
+                "[sweep more]\nscheme = rk4\ndt = 0.001\nmesh = 17x5\n[reference]\nscheme = none")
+    row = sweep.row("mesh_orders", component="x")
+    assert (row["mesh"], row["dt"], row["limited_by"]) == ("49x13", 0.002, "mesh")
+    assert row["order"] == pytest.approx(2, abs=0.3)
+    assert abs(row["extrapolated"] - EXACT_TIP) < abs(row["value"] - EXACT_TIP) / 3
+    assert abs(row["value"] / EXACT_TIP - 1) < row["gci"] < 2 * abs(row["value"] / EXACT_TIP - 1)
+
+
+def test_a_large_step_is_named_as_the_limit(sweep):
+    sweep.study(BAR + "mesh = 5x2\n[sweep]\nscheme = backward_euler\ndt = 0.1\nrefine = 0, 1, 2\n"
+                "[reference]\nscheme = gauss4\ndt = 0.01")
+    row = sweep.row("mesh_orders", component="x")
+    assert row["limited_by"] == "step"
+    assert row["step_error"] == pytest.approx(abs(row["value"] - EXACT_TIP), rel=0.1)
+
+
+@pytest.mark.parametrize("mesh, size, degree, cell", [
+    ("3x2", "2, 1", 1, "triangle"), ("3x2", "2, 1", 2, "triangle6"),
+    ("3x2x2", "2, 1, 1", 1, "tetra"), ("3x2x2", "2, 1, 1", 2, "tetra10")])
+def test_meshio_reads_the_exported_motion(sweep, mesh, size, degree, cell):
+    sweep.study(f"[study]\nend_time = 1\n[model]\ntype = solid\nmesh = {mesh}\nsize = {size}\n"
+                f"degree = {degree}\nyoung = 50\npoisson = 0.3\ndensity = 1\nclamp = xmin\n"
+                f"gravity = {size}\n[sweep]\nscheme = bdf2\ndt = 0.1\n[reference]\nscheme = none\n"
+                "[output]\nxdmf = yes\nxdmf_frames = 5")
+    with meshio.xdmf.TimeSeriesReader(sweep.folder / "out/motion-0-bdf2.xdmf") as reader:
+        points, (cells,) = reader.read_points_cells()
+        frames = [reader.read_data(k) for k in range(reader.num_steps)]
+    assert (cells.type, len(cells.data)) == (cell, sweep.row("meshes")["elements"])
+    assert [frame[0] for frame in frames] == pytest.approx([0, 0.2, 0.4, 0.6, 0.8, 1])
+    moved, run = frames[-1][1]["displacement"], sweep.row("runs")
+    assert not moved[points[:, 0] == -1].any()
+    tip = moved[points.sum(axis=1).argmax()]
+    assert tip == pytest.approx([run["x"], run["y"], run["z"] or 0], rel=1e-8)
