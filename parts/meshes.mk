@@ -20,3 +20,4 @@ EXTRA_DIST += tests/fuzz/command_fuzz.c tests/fuzz/mesh_fuzz.c configs/beam_mesh
   configs/solvers/newmark.py
 EXTRA_DIST += docs/meshes.md docs/own-solver.md
 USER_TESTS += tests/mesh_convergence_test.py tests/mesh_files_test.py tests/own_solver_test.py
+EXTRA_DIST += tests/fuzz/seeds/command tests/fuzz/seeds/mesh

@@ -20,6 +20,7 @@ gravity = 0, 0
 velocity = sin(pi*(x + 0.5)/2), 0
 mass_matrix = consistent
 clamp = xmin
+probe = 0.5, 0
 """
 EXACT_TIP = math.sin(math.pi / 4) / (math.pi / 2)
 
@@ -49,12 +50,12 @@ def test_meshio_reads_the_exported_motion(sweep, mesh, size, degree, cell):
     sweep.study(f"[study]\nend_time = 1\n[model]\ntype = solid\nmesh = {mesh}\nsize = {size}\n"
                 f"degree = {degree}\nyoung = 50\npoisson = 0.3\ndensity = 1\nclamp = xmin\n"
                 f"gravity = {size}\n[sweep]\nscheme = bdf2\ndt = 0.1\n[reference]\nscheme = none\n"
-                "[output]\nxdmf = yes\nxdmf_frames = 5")
+                "[output]\nxdmf = yes\nxdmf_frames = 10")
     with meshio.xdmf.TimeSeriesReader(sweep.folder / "out/motion-0-bdf2.xdmf") as reader:
         points, (cells,) = reader.read_points_cells()
         frames = [reader.read_data(k) for k in range(reader.num_steps)]
     assert (cells.type, len(cells.data)) == (cell, sweep.row("meshes")["elements"])
-    assert [frame[0] for frame in frames] == pytest.approx([0, 0.2, 0.4, 0.6, 0.8, 1])
+    assert [frame[0] for frame in frames] == pytest.approx([k / 10 for k in range(11)])
     moved, run = frames[-1][1]["displacement"], sweep.row("runs")
     assert not moved[points[:, 0] == -1].any()
     tip = moved[points.sum(axis=1).argmax()]

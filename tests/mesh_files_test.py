@@ -3,6 +3,7 @@
 import csv
 import re
 
+import h5py
 import meshio
 import numpy as np
 import pytest
@@ -80,13 +81,12 @@ def test_scikit_fem_example_21(sweep):
 
 
 def test_turek_and_hron_follows_the_published_series(sweep):
-    import h5py
     lines = public("expected/csm3_series.csv").read_text().splitlines()
     series = list(csv.DictReader(line for line in lines if not line.startswith("#")))[:201]
     sweep(SOURCE / "configs/turek_hron.ini", "--out", "out", "--no-figures")
     with h5py.File(sweep.folder / "out/results.h5") as results:
         for column, name in (("sample_time", "t"), ("sample_x", "x"), ("sample_y", "y")):
-            found = results["runs"][column][0]
+            found = results["runs"][column][:]
             assert found == pytest.approx([float(row[name]) for row in series], abs=2e-4)
 
 
@@ -171,7 +171,7 @@ FILES = {
     "untidy.msh": {"untidy.msh": GMSH_2},
     "Wïndows file.MSH": {"Wïndows file.MSH": "\ufeff" + GMSH_2.replace("\n", " \r\n")},
     "blocks.msh": {"blocks.msh": GMSH_4},
-    "upright.mesh": {"upright.mesh": "# made by hand\nMeshVersionFormatted 2\nDimension\n3\n"
+    "upright.mesh": {"upright.mesh": "# a comment\nMeshVersionFormatted 2\nDimension\n3\n"
                      "Vertices 6\n" + rows("{} 4 {} 0", POINTS) + "Corners\n1\n1\nEdges\n1\n1 2 7\n"
                      "Quadrilaterals\n0\nTriangles\n4\n" + rows("{} {} {} 7", TRIANGLES, 1)
                      + "End\n"},
@@ -196,10 +196,10 @@ def test_untidy_files_give_the_box(sweep, name):
     assert outcome(sweep, name, clamp="7", more=more) == pytest.approx(box, rel=1e-7)
 
 
-@pytest.mark.parametrize("name, kind, binary", [
-    ("a.msh", "gmsh22", True), ("a.msh", "gmsh22", False), ("a.msh", "gmsh", True),
-    ("a.msh", "gmsh", False)])
-def test_a_mirrored_curved_tetrahedron_has_its_volume(sweep, name, kind, binary):
+@pytest.mark.parametrize("kind", ["gmsh22", "gmsh"])
+@pytest.mark.parametrize("binary", [False, True])
+def test_a_mirrored_curved_tetrahedron_has_its_volume(sweep, kind, binary):
+    name = "one.msh"
     corners = np.array([[0., 0, 0], [0, 1, 0], [1, 0, 0], [0, 0, 1]])
     edges = [(0, 1), (1, 2), (2, 0), (0, 3), (1, 3), (2, 3)]
     points = np.vstack([corners, [(corners[a] + corners[b]) / 2 for a, b in edges]])
@@ -207,6 +207,15 @@ def test_a_mirrored_curved_tetrahedron_has_its_volume(sweep, name, kind, binary)
     meshio.write(sweep.folder / name, meshio.Mesh(points, [("tetra10", [range(10)])]), kind,
                  binary=binary)
     assert outcome(sweep, name, 3, more="refine = 1")[:4] == pytest.approx([35, 8, 60, 1.1 / 6])
+
+
+def test_tetgen_may_list_middles_in_any_order(sweep):
+    points = [(0, 0, 0), (2, 0, 0), (0, 2, 0), (0, 0, 2), (0, 1, 1), (0, 0, 1), (1, 0, 0),
+              (1, 1, 0), (1, 0, 1), (0, 1, 0)]
+    write(sweep, {"a.node": "10 3 0 0\n" + rows("{n} {} {} {}", points),
+                  "a.ele": "1 10 0\n0 0 1 2 3 4 5 6 7 8 9\n",
+                  "a.face": "1 1\n0 0 2 3 4 5 9 -2\n"})
+    assert outcome(sweep, "a.node", 3, "-2")[:4] == pytest.approx([10, 1, 12, 4 / 3])
 
 
 @pytest.mark.parametrize("old, new, line, cause", [

@@ -37,20 +37,34 @@ static uint8_t corners_at(const Mesh *mesh, size_t element, const uint32_t *node
   return (uint8_t)all;
 }
 
+static uint32_t valence(const Incidence *incidence, uint32_t node) {
+  return incidence->starts[node + 1] - incidence->starts[node];
+}
+
+/* Only the elements that two of the nodes share are looked at, which spares the cache. Taking the
+   two least shared nodes keeps a fan of many elements linear. */
 MeshPiece incidence_find(const Incidence *incidence, const uint32_t *nodes, size_t count,
                          uint32_t except) {
-  /* Searching from the least shared node keeps a fan of many elements linear. */
-  const uint32_t *range = incidence->starts + nodes[0];
+  uint32_t first = nodes[0], second = nodes[0];
   for (size_t i = 1; i < count; i++) {
-    const uint32_t *const other = incidence->starts + nodes[i];
-    range = other[1] - other[0] < range[1] - range[0] ? other : range;
-  }
-  for (size_t at = range[0]; at < range[1]; at++) {
-    const uint32_t element = incidence->elements[at];
-    const uint8_t corners = corners_at(incidence->mesh, element, nodes, count);
-    if (corners && element != except) {
-      return (MeshPiece){element, corners};
+    if (valence(incidence, nodes[i]) < valence(incidence, first)) {
+      second = first;
+      first = nodes[i];
+    } else if (i == 1 || valence(incidence, nodes[i]) < valence(incidence, second)) {
+      second = nodes[i];
     }
+  }
+  size_t at = incidence->starts[first], other_at = incidence->starts[second];
+  while (at < incidence->starts[first + 1] && other_at < incidence->starts[second + 1]) {
+    const uint32_t element = incidence->elements[at], other = incidence->elements[other_at];
+    if (element == other && element != except) {
+      const uint8_t corners = corners_at(incidence->mesh, element, nodes, count);
+      if (corners) {
+        return (MeshPiece){element, corners};
+      }
+    }
+    at += element <= other;
+    other_at += other <= element;
   }
   return (MeshPiece){NO_ELEMENT, 0};
 }

@@ -2,6 +2,7 @@
 
 #include "base/process.h"
 #include "run/command.h"
+#include "run/stopwatch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MOST_RUNNING = 4096, PIPE_BYTES = 1 << 16, LAST_WORDS_BYTES = 500 };
@@ -53,12 +53,6 @@ typedef struct {
   bool is_too_long, has_timed_out;
 } Watch;
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static void keep_errors(Watch *watch, const char *bytes, size_t size) {
   const size_t taken = size < LAST_WORDS_BYTES ? size : LAST_WORDS_BYTES;
   const size_t room = LAST_WORDS_BYTES - taken;
@@ -94,19 +88,19 @@ static bool has_exited(pid_t process) {
 }
 
 static void follow(Watch *watch, double timeout) {
-  double deadline = now() + timeout, pause = SHORTEST_PAUSE;
+  double deadline = seconds_on(CLOCK_MONOTONIC) + timeout, pause = SHORTEST_PAUSE;
   bool is_running = true;
   while (!watch->is_too_long && !is_ending) {
     if (is_running && has_exited(watch->process)) {
       is_running = false;
-      deadline = now() + GRACE;
+      deadline = seconds_on(CLOCK_MONOTONIC) + GRACE;
     }
     const bool is_open = watch->pipes[0].fd >= 0 || watch->pipes[1].fd >= 0;
     if (!is_running && !is_open) {
       return;
     }
     read_pipes(watch, is_open ? LONGEST_PAUSE : (pause = fmin(1.5 * pause, LONGEST_PAUSE)));
-    if (now() > deadline) {
+    if (seconds_on(CLOCK_MONOTONIC) > deadline) {
       watch->has_timed_out = is_running;
       return;
     }
