@@ -5,7 +5,7 @@ import math
 import meshio
 import pytest
 
-# With poisson = 0, a bar under gravity along its axis is a wave equation.
+# With poisson = 0, the bar obeys the wave equation, and starts in its lowest mode.
 BAR = """
 [study]
 end_time = 0.5
@@ -32,7 +32,7 @@ def test_uneven_meshes_extrapolate_to_the_exact_motion(sweep):
     assert (row["mesh"], row["dt"], row["limited_by"]) == ("49x13", 0.002, "mesh")
     assert row["order"] == pytest.approx(2, abs=0.3)
     assert abs(row["extrapolated"] - EXACT_TIP) < abs(row["value"] - EXACT_TIP) / 3
-    assert abs(row["value"] / EXACT_TIP - 1) < row["gci"] < 2 * abs(row["value"] / EXACT_TIP - 1)
+    assert row["gci"] == pytest.approx(1.25 * abs(row["value"] / EXACT_TIP - 1), rel=1 / 3)
 
 
 def test_a_large_step_is_named_as_the_limit(sweep):
