@@ -11,3 +11,18 @@ libsweep_a_SOURCES += src/base/expression_graph.c src/base/expression_graph.h \
   src/model/motion_check.c src/model/motion_check.h
 sweep_SOURCES += src/cli/init.c src/cli/init.h src/cli/list.c src/cli/list.h src/cli/reference.c \
   src/cli/reference.h
+check_PROGRAMS += tests/base/expression_test tests/study/study_test
+USER_TESTS += tests/formula_test.py tests/study_file_test.py
+EXTRA_DIST += tests/inputs tests/fuzz/expression_fuzz.c tests/fuzz/study_fuzz.c \
+  configs/forced_oscillator.ini configs/fpu_chain.ini configs/henon_heiles.ini \
+  docs/formulas.md docs/keys.md docs/study-file.md
+
+# The program prints its own references.
+man1_MANS = sweep.1
+CLEANFILES += sweep.1
+sweep.1: sweep$(EXEEXT)
+	$(AM_V_GEN)./sweep$(EXEEXT) list man >$@.new && mv $@.new $@
+
+.PHONY: key-reference
+key-reference: sweep$(EXEEXT)
+	./sweep$(EXEEXT) list markdown >$(srcdir)/docs/keys.md

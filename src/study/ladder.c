@@ -4,6 +4,7 @@
 #include "base/input_limits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Two spellings of one step differ by less, relatively. */
 static const double SAME_STEP = 1e-12;
@@ -34,18 +35,28 @@ static bool is_adaptive(const Scheme *scheme) {
   return scheme->family && scheme_is_adaptive(scheme);
 }
 
-/* Adaptive schemes and commands cut time themselves. */
+/* Adaptive schemes and commands cut time themselves, though a command can be told how. */
+static bool check_own_steps(const Builder *builder, const Value *value, Error *error) {
+  const Scheme *const scheme = builder->scheme;
+  const Key *const key = value->key;
+  if (text_equal(value->text, key->fallback) || (scheme->family && !is_adaptive(scheme))) {
+    return true;
+  }
+  if (scheme->family) {
+    return REFUSE(error, value->place, "%s takes its own steps, so %s must be %s for it",
+                  scheme->name, key->name, key->fallback);
+  }
+  const Settings *const settings = &builder->study->problems.items[builder->problem].settings;
+  return strcasestr(setting(settings, "run")->text, key->name) ||
+         REFUSE(error, value->place, "a command takes its own steps; pass {%s} to it in `run`",
+                key->name);
+}
+
 static bool check_clock_applies(const Builder *builder, Error *error) {
   const Value *const policy = clock_value(builder, CLOCK_KEY_POLICY);
-  const Value *const substeps = clock_value(builder, CLOCK_KEY_SUBSTEPS);
-  const Value *const unfit = policy->number != CLOCK_FIXED ? policy
-                             : substeps->number > 1        ? substeps
-                                                           : NULL;
-  const Scheme *const scheme = builder->scheme;
-  if (unfit && (!scheme->family || is_adaptive(scheme))) {
-    return REFUSE(error, unfit->place, "%s takes its own steps, so %s must be %s for it",
-                  scheme->family ? scheme->name : "a command", unfit->key->name,
-                  unfit->key->fallback);
+  if (!check_own_steps(builder, policy, error) ||
+      !check_own_steps(builder, clock_value(builder, CLOCK_KEY_SUBSTEPS), error)) {
+    return false;
   }
   const Slot *const slots = &builder->outline->slots.items[builder->outline->first_clock_slot];
   const bool has_policy = policy->is_given || slots[CLOCK_KEY_POLICY].is_swept;

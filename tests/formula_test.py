@@ -1,0 +1,44 @@
+"""A model of the user's own, against the built-in ones and mathematics."""
+
+import math
+
+import pytest
+
+SWEEP = "[study]\nend_time = 2\n[reference]\nscheme = none\n[sweep]\ndt = 0.01\nscheme = {}\n"
+
+
+def test_a_formula_pendulum_is_the_built_in_one(sweep):
+    def ends(model):
+        sweep.study(SWEEP.format("verlet, rk4, bdf2, gauss4, avf") + "[model]\nposition = 2\n" + model)
+        return [row[name] for row in sweep.rows("runs", role="run")
+                for name in ("x", "vx", "energy_end")]
+
+    formula = ends("type = formula\ncoordinates = θ\nmass = m*l^2\n"
+                   "potential = m*g*l*(1 - cos(θ))\n[constants]\nm = 3\nl = 0.5\ng = 9.81\n")
+    assert formula == pytest.approx(ends("type = pendulum\nmass = 3\nlength = 0.5\n"), abs=1e-12)
+
+
+def test_a_chain_of_100_swings_in_its_normal_mode(sweep):
+    names = [f"q{i}" for i in range(1, 101)]
+    springs = (f"({right} - {left})^2/2" for left, right in zip(["0", *names], [*names, "0"]))
+    shape = [math.sin(30 * math.pi * i / 101) for i in range(1, 101)]
+    omega = 2 * math.sin(15 * math.pi / 101)
+    sweep.study(SWEEP.format("gauss6") + "[model]\ntype = formula\n"
+                f"coordinates = {', '.join(names)}\nposition = {', '.join(map(str, shape))}\n"
+                "potential = " + " +\n  ".join(springs))
+    end = sweep.row("runs", role="run")["x"]
+    assert end == pytest.approx(shape[0] * math.cos(2 * omega), abs=1e-10)
+
+
+@pytest.mark.parametrize("keys, cause", [
+    ("coordinates = x, x\npotential = x", "already names a coordinate"),
+    ("coordinates = t\npotential = t", "already has a meaning"),
+    ("coordinates = x\npotential = X^2", "did you mean `x`"),
+    ("coordinates = x\npotential = 1/x", "not finite at the start"),
+    ("coordinates = x, y, z\npotential = x\nmass = 1, 2", "one for all, or one each"),
+    ("coordinates = x, y\npotential = x\nexact = t", "give one each"),
+    ("coordinates = x, y\npotential = x\nposition = 1, -9,8", "decimal comma"),
+])
+def test_a_formula_that_does_not_fit_together_is_refused(sweep, keys, cause):
+    text = SWEEP.format("rk4") + "[model]\ntype = formula\n" + keys
+    assert cause in sweep.study(text, code=2).stderr
