@@ -124,7 +124,8 @@ static bool take(Parser *parser, const char *sign) {
 
 static bool emit(Parser *parser, Term term) {
   LIST_PUSH(parser->arena, parser->expression->terms, term);
-  return true;
+  return parser->expression->terms.count <= LIMIT_FORMULA_OPERATIONS ||
+         FAIL(parser, "this is past the limit of %d operations", LIMIT_FORMULA_OPERATIONS);
 }
 
 static const Constant *find_constant(const Scope *scope, const char *name, size_t length) {
@@ -317,10 +318,10 @@ static bool parse_operations(Parser *parser, Rank lowest) {
       return FAIL(parser, "join two comparisons with `and`, as in 0 < x and x < 1");
     }
     advance(parser, strlen(next.sign));
-    if (!parse_operations(parser, next.rank + 1)) {
+    if (!parse_operations(parser, next.rank + 1) ||
+        !emit(parser, (Term){.operation = operation_find(next.name, strlen(next.name))})) {
       return false;
     }
-    emit(parser, (Term){.operation = operation_find(next.name, strlen(next.name))});
     previous = next.rank;
   }
   return true;

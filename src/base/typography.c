@@ -10,10 +10,13 @@ typedef struct {
   const char *signs;
 } Spelling;
 
+enum { SPACES, INVISIBLES, QUOTES };
+
 static const Spelling SPELLINGS[] = {
-    {" ", "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"},
-    {"", "\u00ad\u200b\u2060\ufeff"},
-    {"\"", "\u201c\u201d\u201e"},
+    [SPACES] = {" ",
+                "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"},
+    [INVISIBLES] = {"", "\u00ad\u200b\u2060\ufeff"},
+    [QUOTES] = {"\"", "\u201c\u201d\u201e"},
     {"-", "\u2010\u2011\u2012\u2013\u2014\u2212"},
     {"*", "\u00b7\u00d7\u2217\u22c5"},
     {"/", "\u00f7\u2044\u2215"},
@@ -41,15 +44,22 @@ static const Spelling SPELLINGS[] = {
     {"^9", "\u2079"},
 };
 
-/* The plain spelling of the sign that starts `text`, or NULL. */
-static const char *find_plain(const char *text, size_t *length) {
+/* The length of the sign that starts `text` if it is one of these, else 0. */
+static size_t match(const char *text, const Spelling *spelling) {
   const unsigned char lead = (unsigned char)text[0];
-  *length = lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc0 || strnlen(text, *length) < *length) {
-    return NULL;
+  const size_t length = lead >= 0xe0 ? 3 : 2;
+  for (const char *sign = spelling->signs; lead >= 0xc0 && *sign; sign++) {
+    if (sign[0] == text[0] && sign[1] == text[1] && (length == 2 || sign[2] == text[2])) {
+      return length;
+    }
   }
-  for (size_t i = 0; i < COUNT(SPELLINGS); i++) {
-    if (memmem(SPELLINGS[i].signs, strlen(SPELLINGS[i].signs), text, *length)) {
+  return 0;
+}
+
+static const char *find_plain(const char *text, size_t *length) {
+  for (size_t i = 0; !isascii(*text) && i < COUNT(SPELLINGS); i++) {
+    *length = match(text, &SPELLINGS[i]);
+    if (*length > 0) {
       return SPELLINGS[i].plain;
     }
   }
@@ -82,14 +92,10 @@ const char *typography_plain(Arena *arena, const char *text) {
 }
 
 size_t typography_space(const char *text) {
-  size_t length = 0;
-  const char *const plain = find_plain(text, &length);
-  return plain && (plain[0] == ' ' || plain[0] == '\0') ? length
-                                                        : isspace((unsigned char)text[0]) != 0;
+  return isascii(*text) ? isspace(*text) != 0
+                        : match(text, &SPELLINGS[SPACES]) + match(text, &SPELLINGS[INVISIBLES]);
 }
 
 size_t typography_quote(const char *text) {
-  size_t length = 0;
-  const char *const plain = find_plain(text, &length);
-  return plain && plain[0] == '"' ? length : text[0] == '"';
+  return isascii(*text) ? *text == '"' : match(text, &SPELLINGS[QUOTES]);
 }

@@ -141,12 +141,6 @@ static char *without_comment(char *line) {
   return trim(line);
 }
 
-/* The `=` after the key that starts the line, or NULL. A comparison is no key. */
-static char *find_assignment(char *line) {
-  char *const sign = line + strcspn(line, "=<>!\"(,");
-  return sign[0] == '=' && sign[1] != '=' && sign > line ? sign : NULL;
-}
-
 typedef struct {
   Arena *arena;
   Ini *ini;
@@ -196,24 +190,23 @@ static bool start_section(Reader *reader, char *line, Place place, Error *error)
   return true;
 }
 
-static bool continue_entry(Reader *reader, const char *line, Place place, Error *error) {
-  if (!reader->key || reader->value_end == reader->value ||
-      !strchr(",+-*/(", reader->value_end[-1])) {
-    return REFUSE(error, place,
-                  "`key = value` or `[section]` is wanted, not `%.60s`. A comment starts with #, "
-                  "and a list goes on only after a comma",
-                  line);
-  }
-  const size_t length = strlen(line);
-  *reader->value_end++ = ' ';
-  reader->value_end = (char *)memmove(reader->value_end, line, length + 1) + length;
-  return true;
+/* Whether the line goes on with the last value. A comparison such as x <= 1 is no key. */
+static bool is_continuation(const Reader *reader, const char *line) {
+  const char *const sign = line + strcspn(line, "=<>!\"");
+  return reader->key && reader->value_end > reader->value &&
+         strchr(",+-*/(", reader->value_end[-1]) && line[0] != '[' &&
+         (sign[0] != '=' || sign[1] == '=');
 }
 
 static bool read_line(Reader *reader, char *line, Place place, Error *error) {
-  char *const sign = find_assignment(line);
-  if (line[0] != '[' && !sign) {
-    return !line[0] || continue_entry(reader, line, place, error);
+  const size_t length = strlen(line);
+  if (length == 0) {
+    return true;
+  }
+  if (is_continuation(reader, line)) {
+    *reader->value_end++ = ' ';
+    reader->value_end = (char *)memmove(reader->value_end, line, length + 1) + length;
+    return true;
   }
   if (++reader->item_count > LIMIT_STUDY_ENTRIES) {
     return REFUSE(error, place, "the study is past the limit of %d keys and sections",
@@ -224,6 +217,13 @@ static bool read_line(Reader *reader, char *line, Place place, Error *error) {
   }
   if (line[0] == '[') {
     return start_section(reader, line, place, error);
+  }
+  char *const sign = strchr(line, '=');
+  if (!sign || sign == line) {
+    return REFUSE(error, place,
+                  "`key = value` or `[section]` is wanted, not `%.60s`. A comment starts with #, "
+                  "and a list goes on only after a comma",
+                  line);
   }
   if (reader->ini->sections.count == 0) {
     return REFUSE(error, place, "this key belongs to no section; start with one such as [study]");

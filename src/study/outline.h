@@ -16,8 +16,9 @@ typedef struct {
 } Slot;
 
 typedef struct {
-  size_t slot;
   const Entry *entry;
+  const Key *key;
+  size_t slot;
 } SweptEntry;
 
 typedef struct {
@@ -47,3 +48,7 @@ bool outline_read(Arena *arena, const StudySource *source, Outline *outline, Err
 
 /* The section of that kind, or an empty one. */
 const Section *outline_section(Arena *arena, const Outline *outline, const char *kind);
+
+/* Two steps of outline_read: before the constants have values, and once there are slots. */
+bool outline_find_swept_keys(Arena *arena, Outline *outline, Error *error);
+bool outline_attach_sweeps(Arena *arena, Outline *outline, Error *error);

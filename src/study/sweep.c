@@ -13,17 +13,15 @@ typedef struct {
 
 typedef struct {
   Builder *builder;
-  Axis *own, *swept; /* one of each for each slot */
+  Axis *own;    /* of each slot */
+  Axis **swept; /* of each sweep's entries */
+  Axis **axes;  /* of each slot, in the present sweep */
   size_t run_count;
 } Walk;
 
 static Axis make_axis(const Outline *outline, const Entry *entry, bool is_list) {
   return (Axis){entry, is_list,
                 .varies = entry && constants_vary_in(&outline->constants, entry->text)};
-}
-
-static Axis *axis_of(const Walk *walk, size_t slot) {
-  return walk->swept[slot].is_list ? &walk->swept[slot] : &walk->own[slot];
 }
 
 static bool read_axis(const Builder *builder, const Slot *slot, Axis *axis, Error *error) {
@@ -57,22 +55,27 @@ static void choose(Builder *builder, size_t position, const Value *value) {
   }
 }
 
-static void enter_sweep(Walk *walk, const Sweep *sweep) {
+static void enter_sweep(Walk *walk, size_t position) {
   Builder *const builder = walk->builder;
-  for (size_t i = 0; builder->sweep && i < builder->sweep->entries.count; i++) {
-    walk->swept[builder->sweep->entries.items[i].slot] = (Axis){0};
+  const Outline *const outline = builder->outline;
+  const Sweep *const sweep = builder->sweep = &outline->sweeps.items[position];
+  const bool is_new = !walk->swept[position];
+  if (is_new) {
+    walk->swept[position] = NEW(builder->arena, Axis, sweep->entries.count);
   }
-  builder->sweep = sweep;
+  for (size_t slot = 0; slot < outline->slots.count; slot++) {
+    walk->axes[slot] = &walk->own[slot];
+  }
   builder->is_automatic = false;
   for (size_t i = 0; i < sweep->entries.count; i++) {
     const SweptEntry swept = sweep->entries.items[i];
-    const TextList *const items = &swept.entry->items;
-    const bool is_step =
-        swept.slot == builder->outline->dt_slot || swept.slot == builder->outline->dt_slot + 1;
-    if (is_step && items->count == 1 && text_names(items->items[0], "auto")) {
+    Axis *const axis = &walk->swept[position][i];
+    *axis = is_new ? make_axis(outline, swept.entry, true) : *axis;
+    if ((swept.key == &SWEEP_KEYS[SWEEP_DT] || swept.key == &SWEEP_KEYS[SWEEP_STEPS]) &&
+        text_names(swept.entry->text, "auto")) {
       builder->is_automatic = true;
     } else {
-      walk->swept[swept.slot] = make_axis(builder->outline, swept.entry, true);
+      walk->axes[swept.slot] = axis;
     }
   }
 }
@@ -96,7 +99,7 @@ static bool count_runs(Walk *walk, double *total, Error *error) {
   }
   size = 1;
   for (size_t i = 0; i < builder->outline->slots.count; i++) {
-    Axis *const axis = axis_of(walk, i);
+    Axis *const axis = walk->axes[i];
     if (!read_axis(builder, &builder->outline->slots.items[i], axis, error)) {
       return false;
     }
@@ -135,7 +138,7 @@ static bool walk_from(Walk *walk, size_t position, Error *error) {
     return ++walk->run_count <= LIMIT_RUNS ? builder_add_run(builder, error)
                                            : refuse_too_many(walk, error);
   }
-  Axis *const axis = axis_of(walk, position);
+  Axis *const axis = walk->axes[position];
   if ((position == outline->scheme_slot && !builder_settle_problem(builder, error)) ||
       (position == outline->first_clock_slot && !settle_scheme(builder, error)) ||
       !read_axis(builder, &outline->slots.items[position], axis, error)) {
@@ -168,7 +171,8 @@ bool builder_add_sweeps(Builder *builder, Error *error) {
   const Outline *const outline = builder->outline;
   const size_t slot_count = outline->slots.count;
   Walk walk = {builder, NEW(builder->arena, Axis, slot_count),
-               .swept = NEW(builder->arena, Axis, slot_count)};
+               NEW(builder->arena, Axis *, outline->sweeps.count),
+               .axes = NEW(builder->arena, Axis *, slot_count)};
   builder->current = NEW(builder->arena, const Value *, slot_count);
   if (!check_replaced_values(&walk, error)) {
     return false;
@@ -179,16 +183,13 @@ bool builder_add_sweeps(Builder *builder, Error *error) {
   }
   double total = 0;
   for (size_t i = 0; i < outline->sweeps.count; i++) {
-    enter_sweep(&walk, &outline->sweeps.items[i]);
+    enter_sweep(&walk, i);
     if (!count_runs(&walk, &total, error)) {
       return false;
     }
   }
   for (size_t i = 0; i < outline->sweeps.count; i++) {
-    /* A lone sweep keeps the lists that counting read. */
-    if (outline->sweeps.count > 1) {
-      enter_sweep(&walk, &outline->sweeps.items[i]);
-    }
+    enter_sweep(&walk, i);
     if (!walk_from(&walk, 0, error)) {
       return false;
     }

@@ -167,7 +167,7 @@ TEST(bad_input_is_refused_at_its_line) {
        ":11: unknown reference `exakt`; did you mean `exact`"},
       {SWEEP "[constants]\na = b\nb = a\n", ":11: a is defined in terms of itself"},
       {SWEEP "[constants]\nsin = 1\n", ":11: `sin` already has a meaning"},
-      {SWEEP "error = 1\n[constants]\nerror = 1\n", ":10: a swept constant cannot be named"},
+      {SWEEP "error = 1\n[constants]\nerror = 1\n", ":10: `error` is a result column"},
       {SWEEP "mass = 1\n[constants]\nmass = 1\n", ":10: mass is both a constant and a key"},
       {SWEEP "k = 1\n[constants]\nk = 1\n[solver]\ntimeout = k\n", ":14: in `k`: `k` changes"},
       {SWEEP "[scheme RK4]\nfamily = newmark\n", ":10: the name `RK4` is taken"},
