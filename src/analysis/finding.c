@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const Finding NOTHING = {NAN, 0};
+static const Finding NOTHING = {NAN, 0, false};
 
 /* A term of lower order that is just coming into view pulls the slopes away ever faster. */
 static bool recedes(const Window *window, double order, double tolerance) {
@@ -32,7 +32,7 @@ static Finding settled_at(const Window *window, double order, double tolerance) 
          fabs(window->slopes[count] - window->slopes[0]) <= tolerance / 2 + window->doubts[0]) {
     count++;
   }
-  return (Finding){order, count};
+  return (Finding){order, count, false};
 }
 
 /* Two terms of opposite sign make the error pass through zero, and the slopes around that can be
@@ -70,7 +70,7 @@ static Finding find_stall(const Window *window, Claim claim) {
   const bool has_stalled =
       (never_shrinks && is_resolved(window->anchors[2], claim)) ||
       (is_level && converges_elsewhere(window) && window->anchors[0]->step <= claim.resolved_step);
-  return has_stalled && span_of(window) >= 1.5 ? (Finding){slopes[0], 2} : NOTHING;
+  return has_stalled && span_of(window) >= 1.5 ? (Finding){slopes[0], 2, false} : NOTHING;
 }
 
 /* An order other than the claimed one needs more evidence than the claim, since slopes linger at
@@ -95,7 +95,7 @@ static Finding find_fractional_order(const Window *window, Claim claim) {
                         is_resolved(window->anchors[2], claim) &&
                         gap > 0.3 + 2 * window->doubts[0] && fabs(slopes[0] - slopes[1]) <= 0.03 &&
                         fabs(slopes[1] - slopes[2]) <= 0.05;
-  return is_there ? (Finding){slopes[0], 3} : NOTHING;
+  return is_there ? (Finding){slopes[0], 3, false} : NOTHING;
 }
 
 static Finding find_settled(const Window *window, Claim claim) {
@@ -110,19 +110,43 @@ static Finding find_settled(const Window *window, Claim claim) {
   return whole.count > 0 ? whole : find_fractional_order(window, claim);
 }
 
-/* Under jitter single slopes are noise, so the line through four or more points decides. */
+static bool zigzags(const Window *window, double tolerance) {
+  const double *const slopes = window->slopes;
+  bool has_turned = false;
+  for (size_t i = 0; i < 2 && i + 2 < window->count; i++) {
+    const double later = slopes[i] - slopes[i + 1];
+    const double earlier = slopes[i + 1] - slopes[i + 2];
+    has_turned |= later * earlier < 0 && fmin(fabs(later), fabs(earlier)) > tolerance / 2;
+  }
+  return has_turned;
+}
+
+/* How far error / step^order has grown from the coarsest two of these anchors to the finest two.
+   A scattered error can come out small by luck but not large, so each pair gives its larger. */
+static double growth_beyond(const Window *window, size_t count, double order) {
+  const size_t anchors[] = {0, 1, count - 1, count};
+  double scaled[4];
+  for (size_t i = 0; i < 4; i++) {
+    const Point *const point = window->anchors[anchors[i]];
+    scaled[i] = log(point->error) - order * log(point->step);
+  }
+  return exp(fmax(scaled[0], scaled[1]) - fmax(scaled[2], scaled[3]));
+}
+
+/* Where single slopes are noise, the line through four or more points decides. */
 static Finding find_scattered(const Usable *usable, const Window *window, Claim claim) {
   const double tolerance = order_tolerance(claim.nominal);
   for (size_t count = 3; count <= window->count; count++) {
     const Usable stretch = usable_narrowed(*usable, window, count);
     const Line line = line_through(&stretch);
-    const double gap = fabs(line.slope - claim.nominal);
-    if (gap <= tolerance && line.standard_error <= tolerance) {
-      return (Finding){claim.nominal, count};
+    const double gap = claim.nominal - line.slope;
+    if (fabs(gap) <= tolerance && line.standard_error <= tolerance / (claim.is_jittered ? 1 : 2)) {
+      return (Finding){claim.nominal, count, true};
     }
-    if (gap > 0.25 + 3 * line.standard_error && is_resolved(window->anchors[2], claim) &&
-        (line.slope < claim.nominal || line.standard_error <= tolerance / 2)) {
-      return (Finding){line.slope, count};
+    const double doubt = line.standard_error * (count == 3 ? 5 : 3);
+    if (gap > 0.4 + doubt && growth_beyond(window, count, claim.nominal) > 2.8 &&
+        is_resolved(window->anchors[0], claim) && !window->anchors[2]->is_large) {
+      return (Finding){line.slope, count, true};
     }
   }
   return NOTHING;
@@ -148,10 +172,13 @@ Finding find_order(const Usable *usable, const Window *window, Claim claim) {
   if (window->count < 2) {
     return NOTHING;
   }
-  if (claim.is_jittered && window->count >= 3) {
+  if (claim.is_jittered && claim.nominal > 0 && window->count >= 3) {
     return find_scattered(usable, window, claim);
   }
   Finding finding = find_settled(window, claim);
   finding = finding.count > 0 ? finding : find_stall(window, claim);
+  if (finding.count == 0 && claim.nominal > 0 && zigzags(window, order_tolerance(claim.nominal))) {
+    finding = find_scattered(usable, window, claim);
+  }
   return finding.count > 0 && is_contradicted(usable, window, finding.order) ? NOTHING : finding;
 }

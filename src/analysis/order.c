@@ -113,7 +113,7 @@ static void quote_slopes(Judgement *judgement, const Window *window) {
 static void accept(Judgement *judgement, const Usable *counted, const Window *window,
                    Finding finding, Claim claim) {
   const Line line = line_through(counted);
-  const double unsettled = claim.is_jittered ? 0 : fabs(window_limit(window) - line.slope);
+  const double unsettled = finding.is_scattered ? 0 : fabs(window_limit(window) - line.slope);
   judgement->order = line.slope;
   judgement->uncertainty = fmax(2 * line.standard_error, unsettled) + window->doubts[0];
   if (claim.nominal == 0) {

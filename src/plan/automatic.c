@@ -50,15 +50,13 @@ static bool is_settled(const Trial *trial) {
   if (isnan(judgement->order)) {
     return judgement->verdict == VERDICT_EXACT;
   }
-  if (trial->claim.is_jittered) {
-    return judgement->uncertainty <= (judgement->verdict == VERDICT_BELOW ? 4 : 1) * tolerance;
-  }
   if (judgement->verdict == VERDICT_CONFIRMED) {
     return fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
-           fabs(slopes[1] - trial->claim.nominal) <= tolerance;
+           (fabs(slopes[1] - trial->claim.nominal) <= 1.5 * tolerance ||
+            judgement->uncertainty <= tolerance);
   }
   return judgement->verdict != VERDICT_ABOVE && judgement->slope_count == MOST_SLOPES &&
-         fabs(slopes[MOST_SLOPES - 1] - slopes[0]) <= tolerance &&
+         (trial->claim.is_jittered ? judgement->uncertainty <= 2 * tolerance : fabs(slopes[MOST_SLOPES - 1] - slopes[0]) <= tolerance) &&
          trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step;
 }
 

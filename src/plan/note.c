@@ -54,14 +54,13 @@ static const char *about_finer_steps(Arena *arena, const Trial *trial) {
                        "end_time",
                        step);
   }
-  const char *const advice =
-      trial->rungs.items[0].job.run.clock.policy == CLOCK_RAW ? "raise fps" : "refine the step";
-  if (step > trial->claim.resolved_step) {
-    return text_format(arena,
-                       "the steps miss the fastest motion, so %s to dt = %.2g, or use dt = auto",
-                       advice, trial->claim.resolved_step);
-  }
-  return text_format(arena, "%s to dt = %g and beyond, or use dt = auto", advice, step / 4);
+  const bool misses_motion = step > trial->claim.resolved_step;
+  const double finer = misses_motion ? fmin(step / 2, trial->claim.resolved_step) : step / 4;
+  const bool is_raw = trial->ladder->pattern.policy == CLOCK_RAW;
+  return text_format(arena, "%s%s%.3g or beyond, or use dt = auto",
+                     misses_motion ? "these steps miss the fastest motion, so " : "",
+                     is_raw ? "refine the frames to fps = " : "refine the step to dt = ",
+                     is_raw ? 1 / finer : finer);
 }
 
 static const char *what_to_change(Arena *arena, const Case *subject, const Trial *trial) {

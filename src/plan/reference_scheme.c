@@ -31,7 +31,8 @@ const Scheme *reference_scheme_for(Case *subject, double *steps) {
   }
   /* A composition steps backwards in time too, which damping makes unstable. */
   const Scheme *const explicit = scheme_find(model->damping ? "dopri5" : "kahan_li8");
-  const Scheme *const implicit = scheme_find("sdirk4");
+  /* A scheme that damped the modes which it does not resolve would hide them from its error bar. */
+  const Scheme *const implicit = scheme_find(model->damping ? "sdirk4" : "gauss4");
   const double stable_omega_dt = model->damping ? 1.5 : 2.5;
   const double rate =
       fmax(case_frequencies(subject).highest, damping_rate(subject->survey->arena, model));

@@ -12,6 +12,9 @@ static const double SOLVER_SHARE = 0.01;
  */
 static const double LARGE_SHARE = 0.1;
 
+/* Fewer jittered frames say more about their seed than about the scheme. */
+static const double FEWEST_FRAMES = 200;
+
 bool trial_is_adaptive(const Trial *trial) {
   return trial->rungs.items[0].job.run.clock.policy == CLOCK_ADAPTIVE;
 }
@@ -74,11 +77,17 @@ static LeftOut absence_of(const Record *record) {
   return by_status[record->outcome.status];
 }
 
+/* A cap below the shortest frame leaves nothing of the frames. */
+static bool follows_frames(const Clock *clock) {
+  return clock->policy == CLOCK_RAW || (clock->policy == CLOCK_CLAMPED && clock->dt * clock->fps > 1);
+}
+
 static Point point_of(Case *subject, Rung *rung) {
   measure(subject, rung);
   const Record *const record = rung->job.record;
   const Clock *const clock = &rung->job.run.clock;
-  Point point = {.step = clock->policy == CLOCK_ADAPTIVE ? record->outcome.dt : clock->dt,
+  const bool takes_mean = clock->policy == CLOCK_ADAPTIVE || (follows_frames(clock) && clock->policy == CLOCK_CLAMPED);
+  Point point = {.step = takes_mean ? record->outcome.time / (double)record->outcome.steps : clock->dt,
                  .error = rung->error,
                  .absence = absence_of(record),
                  .change = NAN};
@@ -198,12 +207,15 @@ void trial_judge(Case *subject, Trial *trial) {
   }
   const Clock *const clock = &rungs[count - 1].job.run.clock;
   trial->claim = (Claim){trial->ladder->scheme->order, INFINITY,
-                         clock->jitter > 0 && clock->policy != CLOCK_ACCUMULATOR};
+                         clock->jitter > 0 && follows_frames(clock)};
   trial->judgement = order_judge(points, count, trial->claim);
   /* Only a verdict against the claim needs the frequencies. */
   if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
     trial->claim.resolved_step =
         resolved_step(subject, trial->claim.nominal) * fmax(1, (double)clock->substeps);
+    if (trial->claim.is_jittered) {
+      trial->claim.resolved_step = fmin(trial->claim.resolved_step, clock->end_time / FEWEST_FRAMES);
+    }
     trial->judgement = order_judge(points, count, trial->claim);
   }
   if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {

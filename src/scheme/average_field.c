@@ -15,7 +15,7 @@
 #include <string.h>
 
 static const size_t RULE_SIZES[] = {2, 3, 4, 6, 10, 20};
-enum { MOST_POINTS = 20, STEPS_BEFORE_A_SMALLER_RULE = 32 };
+enum { MOST_POINTS = 20, STEPS_BEFORE_A_SMALLER_RULE = 16 };
 
 typedef struct {
   size_t count;
@@ -30,6 +30,7 @@ typedef struct {
   size_t rule, steps_on_rule;
   double potential;    /* V at the state */
   double energy_scale; /* the largest |V| + kinetic energy so far */
+  double noise; /* the defect that the largest rule left: rounding, and the solver's leftover */
   double *average;     /* the last grad W */
   double *point, *gradient, *hessian, *midpoint, *acceleration, *move;
 } Loop;
@@ -113,8 +114,8 @@ static void start(Arena *arena, Stepper *stepper) {
   loop->solver = stage_solver_create(arena, &loop->averaged, stepper->solver, 1, &stepper->work);
 }
 
-/* Whether the work of the averaged force along `move` is the change in V, to round-off or to what
-   the solver was asked for. Leaves V at the end of the move in `end_potential`. */
+/* Whether the work of the averaged force along `move` is the change in V, as nearly as any
+   rule makes it. Leaves V at the end of the move in `end_potential`. */
 static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   const Stepper *const stepper = loop->stepper;
   const size_t size = stepper->model->size;
@@ -124,7 +125,11 @@ static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   loop->energy_scale = fmax(loop->energy_scale, kinetic + fabs(*end_potential));
   const double defect =
       *end_potential - loop->potential - vector_dot(size, loop->average, loop->move);
-  return fabs(defect) <= (16 * DBL_EPSILON + stepper->solver.tolerance) * loop->energy_scale;
+  if (loop->rule + 1 == COUNT(RULE_SIZES)) {
+    loop->noise = fmax(loop->noise, 4 * fabs(defect));
+    return true;
+  }
+  return fabs(defect) <= fmax(loop->noise, 8 * DBL_EPSILON * loop->energy_scale);
 }
 
 static bool take_step(Stepper *stepper, double time, double step) {
@@ -142,6 +147,7 @@ static bool take_step(Stepper *stepper, double time, double step) {
   }
   if (++loop->steps_on_rule > STEPS_BEFORE_A_SMALLER_RULE && loop->rule > 0) {
     loop->rule--;
+    loop->noise /= 2;
     loop->steps_on_rule = 0;
   }
   double end_potential = 0;
@@ -151,7 +157,7 @@ static bool take_step(Stepper *stepper, double time, double step) {
     }
     vector_combine(size, 2, (const double[]){step * step / 2, step},
                    (const double *[]){loop->acceleration, stepper->velocity}, loop->move);
-    if (rule_is_enough(loop, stage.time, &end_potential) || loop->rule + 1 == COUNT(RULE_SIZES)) {
+    if (rule_is_enough(loop, stage.time, &end_potential)) {
       break;
     }
   }

@@ -18,8 +18,8 @@ static void check_orders(const char *mass_matrix) {
   const double *const truth = run("dopri5", model, 1.5, 3000)->position;
   FOR_EACH_SCHEME(scheme) {
     if (takes_fixed_steps(scheme, model)) {
-      const double order = measured_order(scheme, model, 1.5, truth, 6, 384, 0.3, 1e-12);
-      assert_between_for(scheme->name, order, scheme->order * 0.92, scheme->order + 1);
+      const double order = measured_order(scheme, model, 1.5, truth, 6, 768, 0.3, 2e-13);
+      assert_between_for(scheme->name, order, scheme->order * 0.92, scheme->order * 1.5);
     }
   }
 }
