@@ -11,18 +11,12 @@
 #include <signal.h>
 #include <string.h>
 
-/* There is nothing to save: each finished run is already in the journal. */
-static void stop(int number) {
-  command_end_all(); /* NOLINT(bugprone-signal-handler): it is made for this */
-  signal(number, SIG_DFL);
-  raise(number);
-}
-
+/* A signal leaves nothing to save: each finished run is already in the journal. */
 static void prepare_process(const Options *options) {
   static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   for (size_t i = 0; i < COUNT(STOPPING); i++) {
     /* nohup ignores SIGHUP for us, and that must last. */
-    if (signal(STOPPING[i], stop) == SIG_IGN && STOPPING[i] == SIGHUP) {
+    if (signal(STOPPING[i], command_end_all) == SIG_IGN && STOPPING[i] == SIGHUP) {
       signal(SIGHUP, SIG_IGN);
     }
   }

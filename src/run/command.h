@@ -8,5 +8,5 @@ const char *command_describe(Arena *arena, const Run *run);
 
 Record command_execute(Arena *arena, const Run *run);
 
-/* Ends the commands that are running, and their children. Safe in a signal handler. */
-void command_end_all(void);
+/* A signal handler: ends the commands that are running, their children, and then this program. */
+void command_end_all(int signal_number);

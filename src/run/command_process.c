@@ -23,16 +23,22 @@ static const double GRACE = 0.25, SHORTEST_PAUSE = 5e-5, LONGEST_PAUSE = 0.05;
 /* The process groups that are running. A leader is reaped only after it has left this list, so a
    number in it is never another process's. */
 static _Atomic pid_t running[MOST_RUNNING];
-static atomic_bool is_ending;
+static atomic_int starting_count; /* commands that may be running, but are not listed yet */
+static atomic_int ending_signal;
 
-void command_end_all(void) {
-  is_ending = true;
+void command_end_all(int signal_number) {
+  ending_signal = signal_number;
+  if (starting_count > 0) {
+    return; /* start_listed calls again */
+  }
   for (size_t i = 0; i < MOST_RUNNING; i++) {
     const pid_t group = running[i];
     if (group > 0) {
       kill(-group, SIGKILL);
     }
   }
+  signal(signal_number, SIG_DFL);
+  raise(signal_number);
 }
 
 static _Atomic pid_t *enlist(pid_t group) {
@@ -46,12 +52,25 @@ static _Atomic pid_t *enlist(pid_t group) {
 
 typedef struct {
   pid_t process;
+  _Atomic pid_t *entry;   /* in `running` */
   struct pollfd pipes[2]; /* its output and its errors; -1 once they have ended */
   CommandTable *table;
   char errors[LAST_WORDS_BYTES + 1];
   size_t error_count;
   bool is_too_long, has_timed_out;
 } Watch;
+
+/* Gives 0, or why the program did not start. */
+static int start_listed(const ProcessStart *start, Watch *watch) {
+  starting_count++;
+  const int cause = ending_signal ? EINTR : process_start(start, &watch->process);
+  watch->entry = cause == 0 ? enlist(watch->process) : NULL;
+  starting_count--;
+  while (ending_signal) {
+    command_end_all(ending_signal);
+  }
+  return cause;
+}
 
 static void keep_errors(Watch *watch, const char *bytes, size_t size) {
   const size_t taken = size < LAST_WORDS_BYTES ? size : LAST_WORDS_BYTES;
@@ -90,7 +109,7 @@ static bool has_exited(pid_t process) {
 static void follow(Watch *watch, double timeout) {
   double deadline = seconds_on(CLOCK_MONOTONIC) + timeout, pause = SHORTEST_PAUSE;
   bool is_running = true;
-  while (!watch->is_too_long && !is_ending) {
+  while (!watch->is_too_long) {
     if (is_running && has_exited(watch->process)) {
       is_running = false;
       deadline = seconds_on(CLOCK_MONOTONIC) + GRACE;
@@ -124,11 +143,10 @@ static const char *last_words(Arena *arena, const Watch *watch) {
 }
 
 static Ending see_through(Arena *arena, Watch *watch, double timeout) {
-  _Atomic pid_t *const entry = enlist(watch->process);
   follow(watch, timeout);
   kill(-watch->process, SIGKILL);
   kill(watch->process, SIGKILL); /* in case it has left its group */
-  *entry = 0;
+  *watch->entry = 0;
   int status = 0;
   struct rusage usage = {0};
   while (wait4(watch->process, &status, 0, &usage) < 0 && errno == EINTR) {
@@ -162,8 +180,7 @@ Ending command_process_run(Arena *arena, const char *const *words, const char *f
   int cause = pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0 ? 0 : errno;
   Watch watch = {.pipes = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}, .table = table};
   if (cause == 0) {
-    cause = process_start(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true},
-                          &watch.process);
+    cause = start_listed(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true}, &watch);
   }
   close(output[1]);
   close(errors[1]);
