@@ -157,8 +157,10 @@ static void put_arrays(Row *row, const Subject *subject, const Record *record,
                        const char *const *sample_names) {
   const Model *const model = &subject->job->run.problem->model;
   const Array *const arrays = record->arrays;
-  put_array(row, "position", COLUMN_ARRAYS, by_node(row->arena, model, arrays[ARRAY_POSITION]));
-  put_array(row, "velocity", COLUMN_ARRAYS, by_node(row->arena, model, arrays[ARRAY_VELOCITY]));
+  put_array(row, "final_position", COLUMN_ARRAYS,
+            by_node(row->arena, model, arrays[ARRAY_POSITION]));
+  put_array(row, "final_velocity", COLUMN_ARRAYS,
+            by_node(row->arena, model, arrays[ARRAY_VELOCITY]));
   put_array(row, "sample_time", COLUMN_ARRAYS, arrays[ARRAY_SAMPLE_TIME]);
   for (Observable i = 0; i < OBSERVABLE_COUNT; i++) {
     put_array(row, sample_names[i], COLUMN_ARRAYS, arrays[ARRAY_SAMPLES + i]);

@@ -45,7 +45,7 @@ static Scene find_scene(Arena *arena, const Results *results, const Figure *figu
     }
     const size_t mesh = (size_t)table_number(runs, "mesh_row", row);
     surfaces[mesh] = surfaces[mesh] ? surfaces[mesh] : surface_create(arena, meshes, mesh);
-    const Array final_state = table_array(runs, "position", row);
+    const Array final_state = table_array(runs, "final_position", row);
     const Motion motion = {.title = group.title
                                         ? text_format(arena, "%s, %s", series->label, group.title)
                                         : series->label,

@@ -51,7 +51,7 @@ static bool is_result_column(const char *name) {
       " force_evaluations factorizations seconds ladder mesh_row nominal fit order"
       " order_uncertainty verdict note omega_min omega_max predicted_dt measured_dt tolerance"
       " component value extrapolated gci convergence mesh_error step_error limited_by spacings"
-      " values end_time energy_start energy_end energy_error energy_trend ";
+      " solver_tolerance values end_time energy_start energy_end energy_error energy_trend ";
   bool is_column = false;
   for (const char *at = COLUMNS; (at = strstr(at + 1, name));) {
     is_column |= at[-1] == ' ' && at[strlen(name)] == ' ';
