@@ -6,6 +6,12 @@
 #include "store/output.h"
 #include "store/results_file.h"
 
+void deliver_prepare(const Options *options) {
+  if (!options->has[OPTION_NO_FIGURES] && !options->has[OPTION_SHARD]) {
+    report_prepare();
+  }
+}
+
 /* Gives whether the staged files may be published, which they may with an error about figures. */
 static bool stage(const Delivery *delivery, const Output *output, bool draws_figures,
                   Error *error) {

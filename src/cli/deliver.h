@@ -11,6 +11,9 @@ typedef struct {
   bool is_new; /* so the results file is written too */
 } Delivery;
 
+/* Optional: lets gnuplot load while the results are being made. */
+void deliver_prepare(const Options *options);
+
 /* When only the figures fail, all else is still published and printed. */
 bool deliver(const Delivery *delivery, const Options *options, Error *error);
 

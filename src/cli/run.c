@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-/* One study on its way. */
+/* One study on its way from its file to its results. */
 typedef struct {
   Arena arena;
   const Options *options;
@@ -22,7 +22,7 @@ typedef struct {
   History history;
   size_t computed_count, reused_count;
   Error *error;
-} Session;
+} Campaign;
 
 static const char *stem_of(Arena *arena, const char *path) {
   const char *const name = basename(path);
@@ -39,58 +39,58 @@ static const char *folder_for(Arena *arena, const Options *options, const char *
   return path_from(arena, options->out ? options->out : "results", stem_of(arena, path));
 }
 
-static bool check_trust(Session *session) {
-  const Problem *const problem = &session->study.problems.items[0];
-  if (problem->model.type->kind != MODEL_COMMAND || session->options->has[OPTION_TRUST]) {
+static bool check_trust(Campaign *campaign) {
+  const Problem *const problem = &campaign->study.problems.items[0];
+  if (problem->model.type->kind != MODEL_COMMAND || campaign->options->has[OPTION_TRUST]) {
     return true;
   }
-  Arena *const arena = &session->arena;
-  const RunList runs = plan_next_round(arena, &session->study, &session->history);
+  Arena *const arena = &campaign->arena;
+  const RunList runs = plan_next_round(arena, &campaign->study, &campaign->history);
   const Value *const line = setting(&problem->settings, "run");
-  return REFUSE(session->error, line->place,
+  return REFUSE(campaign->error, line->place,
                 "this study starts a program. If you trust it, add --trust.\n  run = %s\n"
                 "  for example: %s",
                 line->text, command_describe(arena, &runs.items[0]));
 }
 
-static bool prepare(Session *sessions, size_t position) {
-  Session *const session = &sessions[position];
-  const Options *const options = session->options;
+static bool prepare(Campaign *campaigns, size_t position) {
+  Campaign *const campaign = &campaigns[position];
+  const Options *const options = campaign->options;
   const char *const path = options->operands.items[position];
-  session->folder = folder_for(&session->arena, options, path);
+  campaign->folder = folder_for(&campaign->arena, options, path);
   for (size_t i = 0; i < position; i++) {
-    if (text_equal(sessions[i].folder, session->folder)) {
-      return REFUSE(session->error, ((Place){path, 0}),
+    if (text_equal(campaigns[i].folder, campaign->folder)) {
+      return REFUSE(campaign->error, ((Place){path, 0}),
                     "its results would replace those of %s in %s; run them apart, each with --out",
-                    options->operands.items[i], session->folder);
+                    options->operands.items[i], campaign->folder);
     }
   }
-  return origin_load_study(&session->arena, path, &options->overrides, &session->study,
-                           session->error) &&
-         check_trust(session) &&
-         output_check(session->folder, options->out ? NULL : path, session->error);
+  return origin_load_study(&campaign->arena, path, &options->overrides, &campaign->study,
+                           campaign->error) &&
+         check_trust(campaign) &&
+         output_check(campaign->folder, options->out ? NULL : path, campaign->error);
 }
 
 static bool keep(void *context, const Run *run, const Record *record) {
-  Session *const session = context;
-  const Record *const kept = journal_keep(session->journal, run, record, session->error);
+  Campaign *const campaign = context;
+  const Record *const kept = journal_keep(campaign->journal, run, record, campaign->error);
   if (kept) {
-    history_add(&session->arena, &session->history, run, kept);
-    session->computed_count++;
+    history_add(&campaign->arena, &campaign->history, run, kept);
+    campaign->computed_count++;
   }
   return kept;
 }
 
-static bool do_runs(Session *session, Arena *arena, const RunList *runs) {
-  const Options *const options = session->options;
+static bool do_runs(Campaign *campaign, Arena *arena, const RunList *runs) {
+  const Options *const options = campaign->options;
   RunList missing = {0};
   for (size_t i = 0; i < runs->count; i++) {
     const Run *const run = &runs->items[i];
     const Record *const kept =
-        options->has[OPTION_FRESH] ? NULL : journal_find(session->journal, run);
+        options->has[OPTION_FRESH] ? NULL : journal_find(campaign->journal, run);
     if (kept) {
-      history_add(&session->arena, &session->history, run, kept);
-      session->reused_count++;
+      history_add(&campaign->arena, &campaign->history, run, kept);
+      campaign->reused_count++;
     } else {
       LIST_PUSH(arena, missing, *run);
     }
@@ -98,44 +98,44 @@ static bool do_runs(Session *session, Arena *arena, const RunList *runs) {
   const Schedule schedule = {.jobs = options->jobs,
                              .shows_progress = !options->has[OPTION_QUIET],
                              .keep = keep,
-                             .context = session};
+                             .context = campaign};
   return missing.count == 0 || scheduler_execute(&missing, &schedule);
 }
 
 /* A shard does its share of the first round; later rounds depend on all of that. */
-static bool do_rounds(Session *session) {
-  const Options *const options = session->options;
+static bool do_rounds(Campaign *campaign) {
+  const Options *const options = campaign->options;
   bool is_fine = true;
   for (bool is_last = false; is_fine && !is_last;) {
     Arena arena = {0};
-    RunList runs = plan_next_round(&arena, &session->study, &session->history);
+    RunList runs = plan_next_round(&arena, &campaign->study, &campaign->history);
     is_last = runs.count == 0 || options->has[OPTION_SHARD];
     if (options->has[OPTION_SHARD]) {
       runs = scheduler_shard(&arena, &runs, options->shard, options->shard_count);
     }
-    is_fine = do_runs(session, &arena, &runs);
+    is_fine = do_runs(campaign, &arena, &runs);
     arena_free(&arena);
   }
   return is_fine;
 }
 
-static bool conclude(Session *session, Results *results) {
-  Arena *const arena = &session->arena;
-  LIST_PUSH(arena, results->tables, origin_table(arena, &session->study));
-  plan_conclude(arena, &session->study, &session->history, results);
-  const Delivery delivery = {results, &session->study.presentation, session->folder, true};
-  if (!deliver(&delivery, session->options, session->error)) {
+static bool conclude(Campaign *campaign, Results *results) {
+  Arena *const arena = &campaign->arena;
+  LIST_PUSH(arena, results->tables, origin_table(arena, &campaign->study));
+  plan_conclude(arena, &campaign->study, &campaign->history, results);
+  const Delivery delivery = {results, &campaign->study.presentation, campaign->folder, true};
+  if (!deliver(&delivery, campaign->options, campaign->error)) {
     return false;
   }
-  journal_settle(session->journal);
+  journal_settle(campaign->journal);
   return true;
 }
 
-static void print_tally(const Session *session) {
-  const Options *const options = session->options;
+static void print_tally(const Campaign *campaign) {
+  const Options *const options = campaign->options;
   size_t lost_count = 0;
-  for (size_t i = 0; i < session->history.records.count && options->has[OPTION_SHARD]; i++) {
-    lost_count += !session->history.records.items[i]->outcome.is_reusable;
+  for (size_t i = 0; i < campaign->history.records.count && options->has[OPTION_SHARD]; i++) {
+    lost_count += !campaign->history.records.items[i]->outcome.is_reusable;
   }
   if (lost_count > 0) {
     fprintf(stderr,
@@ -144,22 +144,23 @@ static void print_tally(const Session *session) {
             lost_count);
   }
   if (!options->has[OPTION_QUIET]) {
-    fprintf(stderr, "Runs: %zu computed, %zu reused. %s ", session->computed_count,
-            session->reused_count,
+    fprintf(stderr, "Runs: %zu computed, %zu reused. %s ", campaign->computed_count,
+            campaign->reused_count,
             options->has[OPTION_SHARD] ? "Kept for a plain call in" : "Results are in");
-    escape_terminal(stderr, session->folder);
+    escape_terminal(stderr, campaign->folder);
     fputc('\n', stderr);
   }
 }
 
-static bool run_study(Session *session, Results *results) {
-  session->journal = journal_open(
-      &session->arena, output_journal_folder(&session->arena, session->folder), origin_build());
+static bool run_study(Campaign *campaign, Results *results) {
+  deliver_prepare(campaign->options);
+  campaign->journal = journal_open(
+      &campaign->arena, output_journal_folder(&campaign->arena, campaign->folder), origin_build());
   const bool is_finished =
-      do_rounds(session) && (session->options->has[OPTION_SHARD] || conclude(session, results));
-  journal_close(session->journal);
+      do_rounds(campaign) && (campaign->options->has[OPTION_SHARD] || conclude(campaign, results));
+  journal_close(campaign->journal);
   if (is_finished) {
-    print_tally(session);
+    print_tally(campaign);
   }
   return is_finished;
 }
@@ -174,10 +175,11 @@ static bool all_hold(const Results *results) {
   return true;
 }
 
-static ExitCode run_studies(Arena *arena, Session *sessions, const Options *options, Error *error) {
+static ExitCode run_studies(Arena *arena, Campaign *campaigns, const Options *options,
+                            Error *error) {
   const size_t count = options->operands.count;
   for (size_t i = 0; i < count; i++) {
-    if (!prepare(sessions, i)) {
+    if (!prepare(campaigns, i)) {
       return error->code;
     }
   }
@@ -187,7 +189,7 @@ static ExitCode run_studies(Arena *arena, Session *sessions, const Options *opti
     if (i > 0 && !options->has[OPTION_QUIET]) {
       putchar('\n');
     }
-    if (!run_study(&sessions[i], &results[i])) {
+    if (!run_study(&campaigns[i], &results[i])) {
       return error->code;
     }
     is_met &= all_hold(&results[i]);
@@ -199,13 +201,14 @@ static ExitCode run_studies(Arena *arena, Session *sessions, const Options *opti
 }
 
 ExitCode command_run(Arena *arena, const Options *options, Error *error) {
-  Session *const sessions = NEW(arena, Session, options->operands.count);
+  deliver_prepare(options);
+  Campaign *const campaigns = NEW(arena, Campaign, options->operands.count);
   for (size_t i = 0; i < options->operands.count; i++) {
-    sessions[i] = (Session){.options = options, .error = error};
+    campaigns[i] = (Campaign){.options = options, .error = error};
   }
-  const ExitCode code = run_studies(arena, sessions, options, error);
+  const ExitCode code = run_studies(arena, campaigns, options, error);
   for (size_t i = 0; i < options->operands.count; i++) {
-    arena_free(&sessions[i].arena);
+    arena_free(&campaigns[i].arena);
   }
   return code;
 }
