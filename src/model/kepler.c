@@ -49,7 +49,8 @@ static void evaluate(const Model *model, double time, const double *position,
   }
 }
 
-/* Solves E - e sin E = M for M in [0, pi]. From above, Newton's method falls steadily to the root. */
+/* Solves E - e sin E = M for M in [0, pi]. From above, Newton's method falls steadily to the root.
+ */
 static long double eccentric_anomaly(long double e, long double mean) {
   long double anomaly = fminl(M_PIl, mean + e);
   for (;;) {

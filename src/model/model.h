@@ -52,7 +52,7 @@ typedef struct {
   const double *position, *velocity;
   Matrix mass;
   double total_mass;
-  const Matrix *inertia; /* the rigid body's, whose `mass` is 1 so that a norm gives an angle */
+  const Matrix *inertia;  /* the rigid body's, whose `mass` is 1 so that a norm gives an angle */
   const Matrix *damping;  /* NULL without damping */
   const Pattern *pattern; /* of the Hessian */
   size_t scratch_size;

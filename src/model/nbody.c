@@ -87,9 +87,10 @@ static void add_stiffness(const Pattern *pattern, size_t i, size_t j, const doub
 }
 
 /* Each call has a constant dimension, which lets the compiler unroll it. */
-static inline __attribute__((always_inline)) double
-sum_pairs(const Model *model, size_t dimension, const double *position, double *restrict gradient,
-          double *hessian) {
+static inline __attribute__((always_inline)) double sum_pairs(const Model *model, size_t dimension,
+                                                              const double *position,
+                                                              double *restrict gradient,
+                                                              double *hessian) {
   const double *const masses = model->mass.values;
   double potential = 0;
   for (size_t i = 0; i < model->pattern->row_count; i++) {

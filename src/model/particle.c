@@ -63,7 +63,8 @@ static void exact(const Model *model, double time, double *position, double *vel
   }
 }
 
-/* A force along one axis changes the momentum along it, and the angular momenta about the others. */
+/* A force along one axis changes the momentum along it, and the angular momenta about the others.
+ */
 static void observe(const Model *model, const double *position, const double *velocity,
                     double *values) {
   const double *const acceleration = model->private;

@@ -6,7 +6,8 @@
 
 static const Key KEYS[] = {
     {"length", KEY_NUMBER, RANGE_POSITIVE, .fallback = "1", .help = "of the rod"},
-    {"gravity", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = "9.81", .help = "its size; it pulls down"},
+    {"gravity", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = "9.81",
+     .help = "its size; it pulls down"},
     {"mass", KEY_NUMBER, RANGE_POSITIVE, .fallback = "1", .help = "of the bob"},
     {"position", KEY_NUMBER, .fallback = "0", .example = "1",
      .help = "the angle from hanging down at the start, in radians"},

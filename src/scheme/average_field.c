@@ -30,8 +30,8 @@ typedef struct {
   size_t rule, steps_on_rule;
   double potential;    /* V at the state */
   double energy_scale; /* the largest |V| + kinetic energy so far */
-  double noise; /* the defect that the largest rule left: rounding, and the solver's leftover */
-  double *average;     /* the last grad W */
+  double noise;    /* the defect that the largest rule left: rounding, and the solver's leftover */
+  double *average; /* the last grad W */
   double *point, *gradient, *hessian, *midpoint, *acceleration, *move;
 } Loop;
 

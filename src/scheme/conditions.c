@@ -174,8 +174,10 @@ OrderCheck conditions_of_tableau(Arena *arena, const Tableau *tableau, const Tab
   }
   OrderCheck check = check_forest(&forest);
   if (check.failure && forest.has_leaf) {
-    check.failure = text_format(arena, "%s (c is not the sums of the rows of a, which matters "
-                                "where forces depend on time)", check.failure);
+    check.failure = text_format(arena,
+                                "%s (c is not the sums of the rows of a, which matters "
+                                "where forces depend on time)",
+                                check.failure);
   }
   return check;
 }
@@ -203,8 +205,10 @@ OrderCheck conditions_of_splitting(Arena *arena, const Splitting *splitting,
   }
   OrderCheck check = check_forest(&forest);
   if (check.failure) {
-    check.failure = text_format(arena, "%s (b_i is kick i, c_i the sum of the drifts before it, "
-                                "a_ij = b_j (c_i - c_j) for j < i)", check.failure);
+    check.failure = text_format(arena,
+                                "%s (b_i is kick i, c_i the sum of the drifts before it, "
+                                "a_ij = b_j (c_i - c_j) for j < i)",
+                                check.failure);
   }
   return check;
 }

@@ -37,7 +37,8 @@ static void rigid_body_rate(const Motion *motion, const double *state, double *r
   for (size_t row = 0; row < 3; row++) {
     triple_store(rate + 3 * row, triple_cross(triple_load(state + 3 * row), spin));
   }
-  const Triple momentum = triple_multiply(triple_load(motion->stepper->model->inertia->values), spin);
+  const Triple momentum =
+      triple_multiply(triple_load(motion->stepper->model->inertia->values), spin);
   const Triple torque = triple_add_scaled(triple_cross(momentum, spin), -1, triple_load(rate + 9));
   triple_store(rate + 9, triple_multiply(triple_load(motion->inverse_mass), torque));
 }

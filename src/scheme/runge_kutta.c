@@ -239,7 +239,8 @@ static Hash hash_coefficients(Hash hash, const Scheme *scheme) {
   return tableau->c ? hash_bytes(hash, tableau->c, row) : hash;
 }
 
-#define LOOP .start = start, .step = take_step, .stage_count = stage_count, .hash = hash_coefficients
+#define LOOP                                                                                       \
+  .start = start, .step = take_step, .stage_count = stage_count, .hash = hash_coefficients
 const Family EXPLICIT_RUNGE_KUTTA = {.name = "explicit Runge-Kutta", LOOP};
 const Family DIAGONALLY_IMPLICIT = {.name = "diagonally implicit", .is_implicit = true, LOOP};
 const Family FULLY_IMPLICIT = {.name = "fully implicit", .is_implicit = true, LOOP};

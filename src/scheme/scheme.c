@@ -63,7 +63,8 @@ size_t scheme_memory(const Scheme *scheme, const Model *model) {
   enum { VECTORS = 24, VECTORS_A_STAGE = 12, VECTORS_A_COUPLED_STAGE = 80 };
   const bool is_coupled = scheme->family == &FULLY_IMPLICIT || scheme->family == &LINEARLY_IMPLICIT;
   const size_t stages = scheme->family == &SPLITTING ? 1 : stage_count(scheme);
-  const size_t vectors = VECTORS + stages * (is_coupled ? VECTORS_A_COUPLED_STAGE : VECTORS_A_STAGE);
+  const size_t vectors =
+      VECTORS + stages * (is_coupled ? VECTORS_A_COUPLED_STAGE : VECTORS_A_STAGE);
   size_t bytes = (vectors * model->size + model->scratch_size) * sizeof(double);
   if (!model->pattern) {
     return bytes;

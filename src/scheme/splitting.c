@@ -16,7 +16,7 @@ enum { POWER_ITERATIONS = 20, MOST_PARTS = 1000, EXTRA_TERMS = 3 };
 
 typedef struct {
   double kick, drift;
-  double node;      /* the time of the kick, in steps */
+  double node;       /* the time of the kick, in steps */
   bool kicks, stays; /* whether the kick is not zero, and whether the drift is */
 } Substep;
 
@@ -99,8 +99,9 @@ static void drift_with_damping(Stepper *stepper, double span) {
 
 /* A small model's speed is the length of the chain from one force to the next position, so the
    position takes the force directly rather than through the new velocity. For numbers or pairs. */
-#define KICK_AND_DRIFT(position, velocity, gradient, push, drift) \
-  ((position) += (drift) * (velocity) - ((drift) * (push)) * (gradient), (velocity) -= (push) * (gradient))
+#define KICK_AND_DRIFT(position, velocity, gradient, push, drift)                                  \
+  ((position) += (drift) * (velocity) - ((drift) * (push)) * (gradient),                           \
+   (velocity) -= (push) * (gradient))
 
 static inline void kick_and_drift(size_t size, double kick, double drift,
                                   const double *restrict inverse_mass,

@@ -66,9 +66,9 @@ static const double *find_doubts(Reading *reading, const Value *value) {
 
 static bool check_count(const Reading *reading, const Value *value, size_t count,
                         const char *meaning) {
-  return value->count == count || REFUSE(reading->error, value->place,
-                                         "%s has %zu numbers, but needs %zu: %s", value->key->name,
-                                         value->count, count, meaning);
+  return value->count == count ||
+         REFUSE(reading->error, value->place, "%s has %zu numbers, but needs %zu: %s",
+                value->key->name, value->count, count, meaning);
 }
 
 static bool check_stages(const Reading *reading, const Value *value) {
@@ -128,10 +128,12 @@ static bool read_bdf(Reading *reading) {
                   BDF_MOST_STEPS);
   }
   const char *const usual = steps <= 2 ? "backward_euler" : steps <= 5 ? "sdirk4" : "radau5";
-  const Scheme *const starter = start->is_given ? scheme_at((size_t)start->number) : scheme_find(usual);
+  const Scheme *const starter =
+      start->is_given ? scheme_at((size_t)start->number) : scheme_find(usual);
   if (scheme_is_adaptive(starter)) {
     return REFUSE(reading->error, start->place,
-                  "%s chooses its own steps, so it cannot start BDF; %s would", starter->name, usual);
+                  "%s chooses its own steps, so it cannot start BDF; %s would", starter->name,
+                  usual);
   }
   const bool rises = starter->family == &BDF && !((const Bdf *)starter->coefficients)->start;
   const Bdf bdf = {steps, rises && steps <= 2 ? NULL : starter->name};
@@ -203,7 +205,8 @@ const Key SCHEME_KEYS[] = {
     {"kick", COEFFICIENTS, .help = "splitting: applied as kick 1, drift 1, kick 2, ..."},
     {"drift", COEFFICIENTS, .help = "splitting: as many as there are kicks, or one fewer"},
     {"start", KEY_CHOICE, .choice = scheme_name,
-     .help = "bdf: the built-in scheme that takes the first steps; by default one that keeps the order"},
+     .help = "bdf: the built-in scheme that takes the first steps; by default one that keeps the "
+             "order"},
     {"beta", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = "1/4",
      .help = "newmark: the new acceleration's weight in the position"},
     {"gamma", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = "1/2",

@@ -107,7 +107,8 @@ TEST(the_pendulums_solution_keeps_its_digits_at_the_extremes) {
   assert_near(angle_at("gravity = 1\nposition = 3.14159265", quarter), 0, 1e-13);
   assert_near(angle_at("gravity = 1\nposition = 3.14159265", 2 * quarter), -start, 1e-14);
   const double lap = 2 * log(4 / 1e-9);
-  assert_near(angle_at("gravity = 1\nposition = pi\nvelocity = 2e-9", 100 * lap), 201 * M_PI, 1e-12);
+  assert_near(angle_at("gravity = 1\nposition = pi\nvelocity = 2e-9", 100 * lap), 201 * M_PI,
+              1e-12);
 }
 
 TEST(keplers_solution_returns_to_its_start_at_any_eccentricity) {
@@ -143,8 +144,9 @@ TEST(a_rigid_bodys_distance_is_the_angle_between_attitudes) {
   const Model *const from = model_from("rigid_body", "inertia = 1, 2, 3\nposition = 0.5, 0, 0");
   const double angles[] = {0, 1e-9, 1, 3};
   for (size_t i = 0; i < COUNT(angles); i++) {
-    const Model *const to = model_from(
-        "rigid_body", text_format(&arena, "inertia = 1, 2, 3\nposition = 0.5 + %g, 0, 0", angles[i]));
+    const Model *const to =
+        model_from("rigid_body",
+                   text_format(&arena, "inertia = 1, 2, 3\nposition = 0.5 + %g, 0, 0", angles[i]));
     double turn[3];
     to->type->difference(to, to->position, from->position, turn);
     assert_near(distance(3, turn, (const double[]){angles[i], 0, 0}), 0, 1e-15);
@@ -167,7 +169,8 @@ TEST(lists_that_do_not_fit_together_are_refused) {
     Case model;
     const char *cause;
   } refusals[] = {
-      {{"particle", "acceleration = 0, -10\nvelocity = 1"}, ":3: velocity has 1 number, but needs 2"},
+      {{"particle", "acceleration = 0, -10\nvelocity = 1"},
+       ":3: velocity has 1 number, but needs 2"},
       {{"particle", "position = 1, 2, 3, 4"}, "1 to 3 components"},
       {{"nbody", "dimension = 2\nmass = 1, 1\nposition = 0, 0, 1"}, "needs 4"},
       {{"nbody", "mass = 1, 1\nposition = 1, 2, 1, 2"}, "bodies 1 and 2"},

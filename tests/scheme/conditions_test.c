@@ -58,7 +58,8 @@ TEST(a_typed_table_gives_the_bits_of_the_built_in_one) {
 TEST(a_claim_that_does_not_hold_names_the_first_condition_that_fails) {
   const Scheme *scheme = scheme_from(RK4_MATRIX "b = 1/4, 1/4, 1/4, 1/4\norder = 4");
   assert_int_equal(scheme->order, 4);
-  assert_contains(scheme->remark, "order 2, not 4: order 3 needs sum b_i c_i^2 = 1/3, which is 0.375");
+  assert_contains(scheme->remark,
+                  "order 2, not 4: order 3 needs sum b_i c_i^2 = 1/3, which is 0.375");
   scheme = scheme_from(RK4_MATRIX "b = 1/6, 1/2, 1/6, 1/6\norder = 4");
   assert_contains(scheme->remark, "sum b_i a_ij c_j = 1/6, which is 0.125");
   scheme = scheme_from(RK4_MATRIX "b = 1/6, 1/3, 1/3, 1/6\nc = 0, 0, 0, 0\norder = 4");
@@ -113,7 +114,8 @@ TEST(implicit_tables_of_any_shape_run_at_their_order_and_show_their_properties) 
 
 TEST(bdf_keeps_its_order_by_default_and_loses_it_to_a_poor_start) {
   for (unsigned order = 1; order <= BDF_MOST_STEPS; order++) {
-    const Scheme *const scheme = scheme_from(text_format(&arena, "family = bdf\norder = %u", order));
+    const Scheme *const scheme =
+        scheme_from(text_format(&arena, "family = bdf\norder = %u", order));
     assert_null(scheme->remark);
     assert_near(order_on_pendulum(scheme), order, 0.1 * order);
   }

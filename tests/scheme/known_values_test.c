@@ -70,10 +70,10 @@ TEST(the_pleiades_end_where_published_and_rk4_has_the_published_slopes) {
       model_from("nbody", "mass = 1, 2, 3, 4, 5, 6, 7\n"
                           "position = 3, 3, 3, -3, -1, 2, -3, 0, 2, 0, -2, -4, 2, 4\n"
                           "velocity = 0, 0, 0, 0, 0, 0, 0, -1.25, 0, 1, 1.75, 0, -1.5, 0");
-  const double end[] = {0.3706139143970502, -3.943437585517392,  3.237284092057233,
-                        -3.271380973972550, -3.222559032418324,  5.225081843456543,
-                        0.6597091455775310, -2.590612434977470,  0.3425581707156584,
-                        1.198213693392275,  1.562172101400631,   -0.2429682344935824,
+  const double end[] = {0.3706139143970502,  -3.943437585517392, 3.237284092057233,
+                        -3.271380973972550,  -3.222559032418324, 5.225081843456543,
+                        0.6597091455775310,  -2.590612434977470, 0.3425581707156584,
+                        1.198213693392275,   1.562172101400631,  -0.2429682344935824,
                         -0.7003092922212495, 1.091449240428980};
   assert_near(distance(14, run("blanes_casas8", model, 3, 6000)->position, end), 0, 1e-8);
   const double slopes[] = {4.73, 4.54, 4.41};
@@ -87,14 +87,14 @@ TEST(the_pleiades_end_where_published_and_rk4_has_the_published_slopes) {
 
 TEST(forward_euler_multiplies_the_oscillators_energy_by_one_plus_omega_dt_squared) {
   const Model *const model = model_from("oscillator", "omega = 3\nposition = 1");
-  assert_near(observed(run("forward_euler", model, 2, 20), 2, OBSERVE_ENERGY),
-              4.5 * pow(1.09, 20), 1e-12);
+  assert_near(observed(run("forward_euler", model, 2, 20), 2, OBSERVE_ENERGY), 4.5 * pow(1.09, 20),
+              1e-12);
 }
 
 /* At the top of this swing the Hessian is negative enough to make 1 + h^2 K negative. */
 TEST(linearly_implicit_euler_solves_with_the_exact_matrix_where_that_is_indefinite) {
-  const Stepper *const stepper = run("linearly_implicit_euler",
-                                     model_from("pendulum", "position = 3\nvelocity = 0.2"), 1, 1);
+  const Stepper *const stepper =
+      run("linearly_implicit_euler", model_from("pendulum", "position = 3\nvelocity = 0.2"), 1, 1);
   const double velocity = (0.2 - 9.81 * sin(3)) / (1 + 9.81 * cos(3));
   assert_near(*stepper->velocity, velocity, 1e-13);
   assert_near(*stepper->position, 3 + velocity, 1e-13);
@@ -133,8 +133,10 @@ int main(void) {
       cmocka_unit_test(errors_on_the_oscillator_are_those_of_trilinos_tempus),
       cmocka_unit_test(energy_errors_on_the_kepler_problem_are_those_of_sundials),
       cmocka_unit_test(the_pleiades_end_where_published_and_rk4_has_the_published_slopes),
-      cmocka_unit_test(forward_euler_multiplies_the_oscillators_energy_by_one_plus_omega_dt_squared),
-      cmocka_unit_test(linearly_implicit_euler_solves_with_the_exact_matrix_where_that_is_indefinite),
+      cmocka_unit_test(
+          forward_euler_multiplies_the_oscillators_energy_by_one_plus_omega_dt_squared),
+      cmocka_unit_test(
+          linearly_implicit_euler_solves_with_the_exact_matrix_where_that_is_indefinite),
       cmocka_unit_test(lgvi_keeps_a_rotation_and_the_angular_momentum_at_long_steps),
       cmocka_unit_test(a_step_that_cannot_be_solved_leaves_the_state_as_it_was),
   };

@@ -34,8 +34,8 @@ TEST(every_scheme_keeps_its_order_with_a_consistent_mass_too) {
 
 static Stepper *run_by_default(const Scheme *scheme, const Model *model, double step,
                                size_t steps) {
-  Stepper *const stepper = stepper_create(&arena, scheme, model,
-                                          (SolverSettings){solver_default_tolerance(model), 200}, 0);
+  Stepper *const stepper = stepper_create(
+      &arena, scheme, model, (SolverSettings){solver_default_tolerance(model), 200}, 0);
   for (size_t i = 0; i < steps; i++) {
     if (!stepper_step(stepper, step * (double)i, step)) {
       fail_msg("%s gave up at step %zu of %g", scheme->name, i + 1, step);
@@ -77,7 +77,8 @@ TEST(dense_adaptive_schemes_are_refused_a_large_mesh) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_scheme_keeps_its_order_with_a_lumped_mass_damping_loads_and_uneven_steps),
+      cmocka_unit_test(
+          every_scheme_keeps_its_order_with_a_lumped_mass_damping_loads_and_uneven_steps),
       cmocka_unit_test(every_scheme_keeps_its_order_with_a_consistent_mass_too),
       cmocka_unit_test(stable_schemes_carry_the_stiff_cantilever_at_long_steps),
       cmocka_unit_test(coupled_stages_keep_their_factor_for_many_steps),

@@ -59,7 +59,8 @@ static inline Stepper *start_stepper(const Scheme *scheme, const Model *model) {
                         1e-11);
 }
 
-/* Each three steps are 1, 1 + unevenness and 1 - unevenness times the mean, if 3 divides `steps`. */
+/* Each three steps are 1, 1 + unevenness and 1 - unevenness times the mean, if 3 divides `steps`.
+ */
 static inline Stepper *run_unevenly(const Scheme *scheme, const Model *model, double end_time,
                                     size_t steps, double unevenness) {
   Stepper *const stepper = start_stepper(scheme, model);
