@@ -12,6 +12,10 @@ bool line_is_comment(const char *line) {
   return strspn(line + strspn(line, " \t"), COMMENT_MARKS) > 0;
 }
 
+bool line_starts_with_word(const char *line) {
+  return isalpha((unsigned char)line[strspn(line, " \t")]);
+}
+
 static ColumnRole role_of(const char *name) {
   if (strcasecmp(name, "t") == 0 || strcasecmp(name, "time") == 0) {
     return ROLE_TIME;
@@ -48,6 +52,10 @@ static const char *read_name(const char *at, const char *separators, char name[L
 
 int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles) {
   roles->count = 0;
+  /* pandas and R put the row's number first, and give that column no name. */
+  if (line[0] == ',' || line[0] == ';' || strncmp(line, "\"\"", 2) == 0) {
+    LIST_PUSH(arena, *roles, ROLE_ROW_NUMBER);
+  }
   size_t time = 0;
   bool has_time = false, has_known_name = false;
   const char *const label_end = strstr(line, ": ");
@@ -73,12 +81,21 @@ int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *ro
   return strchr(line, '=') ? 1 : 2 + !line_is_comment(line) + (time == 0) + has_known_name;
 }
 
+/* In Fortran's fixed widths, a minus sign can take the only space between two numbers, as in
+   0.25E+00-1.50E+00. Gives the length of the field's first number. */
+static size_t first_number_length(const char *field, size_t length) {
+  const char *const point = memchr(field, '.', length);
+  const char *const next = point ? memchr(point + 1, '.', length - (size_t)(point + 1 - field)) : NULL;
+  const char *const sign = next ? memrchr(point, '-', (size_t)(next - point)) : NULL;
+  return sign ? (size_t)(sign - field) : length;
+}
+
 size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, Cells *cells) {
   const char *const separators = has_decimal_comma ? " \t;|\"" : " \t;|\",";
   size_t others = 0;
   cells->count = 0;
   for (const char *at = line; *(at += strspn(at, separators)) && *at != '#';) {
-    const size_t length = strcspn(at, separators);
+    const size_t length = first_number_length(at, strcspn(at, separators));
     Printed number;
     if (printed_read(at, length - (at[length - 1] == ','), &number)) {
       LIST_PUSH(arena, *cells, number);

@@ -4,13 +4,14 @@
 #include "base/arena.h"
 #include "base/printed.h"
 
-typedef enum { ROLE_POSITION, ROLE_VELOCITY, ROLE_ENERGY, ROLE_TIME } ColumnRole;
+typedef enum { ROLE_POSITION, ROLE_VELOCITY, ROLE_ENERGY, ROLE_TIME, ROLE_ROW_NUMBER } ColumnRole;
 
 /* Both lists start as {0}, grow in one arena, and are overwritten by each call. */
 typedef LIST(ColumnRole) Roles;
 typedef LIST(Printed) Cells;
 
 bool line_is_comment(const char *line);
+bool line_starts_with_word(const char *line);
 
 /* Reads the line as a list of names, past quotes, units in brackets and a label such as `Columns:`.
    Where `spaces_part` is false, a name may hold spaces. Gives 0 if the time is not among them, and

@@ -35,6 +35,7 @@ struct CommandTable {
 
   char stray[QUOTED_BYTES + 1]; /* the first line since the last row that nearly is one */
   uint64_t stray_line;
+  char last_line[QUOTED_BYTES + 1]; /* while there is no row */
 
   bool has_diverged, is_row_sampled;
   Picker samples, states;
@@ -75,9 +76,12 @@ static bool picks(Picker *picker, const Clock *clock, double time) {
   return true;
 }
 
-static double time_resolution(const CommandTable *table) {
+/* Whether the last row's time is that one, but for the slack and the rounding of its digits. */
+static bool row_is_at(const CommandTable *table, double time) {
+  const Printed *const printed = &table->row.items[table->time_column];
   const Digits *const digits = &table->digits[table->time_column];
-  return digits_resolution(digits, digits, &table->row.items[table->time_column]);
+  const double excess = fabs(printed->value - time) - TIME_SLACK * table->run->clock.dt;
+  return excess <= 0 || excess <= digits_resolution(digits, digits, printed);
 }
 
 /* The end of the step that the last row stands for, or its time as printed if there is none. */
@@ -86,8 +90,7 @@ static double row_time(const CommandTable *table) {
   const double steps = (double)command_steps(clock);
   const double printed = table->row.items[table->time_column].value;
   const double nearest = clock->end_time * (round(printed / clock->end_time * steps) / steps);
-  return fabs(printed - nearest) <= TIME_SLACK * clock->dt + time_resolution(table) ? nearest
-                                                                                    : printed;
+  return row_is_at(table, nearest) ? nearest : printed;
 }
 
 static void push_columns(CommandTable *table, ColumnRole role, RecordArray array) {
@@ -115,7 +118,7 @@ static void keep_sample(CommandTable *table, double time) {
   for (size_t i = 0; i < table->row.count; i++) {
     const ColumnRole role = table->roles->items[i];
     const double value = table->row.items[i].value;
-    if (role == ROLE_TIME) {
+    if (role == ROLE_TIME || role == ROLE_ROW_NUMBER) {
       continue;
     }
     *scales[role] = fmax(*scales[role], fabs(value));
@@ -210,7 +213,7 @@ static bool read_row(CommandTable *table, const char *line) {
     is_nearly_row |=
         width > others && (others == 0 || (table->roles && width + others == table->roles->count));
   }
-  if (is_nearly_row && !table->stray_line) {
+  if (is_nearly_row && !table->stray_line && !line_starts_with_word(line)) {
     table->stray_line = table->line_number;
     snprintf(table->stray, sizeof table->stray, "%s", line);
   }
@@ -233,6 +236,7 @@ static void end_line(CommandTable *table) {
   if (line_is_comment(line) || !read_row(table, line)) {
     if (!table->roles) {
       remember_header(table, line);
+      snprintf(table->last_line, sizeof table->last_line, "%s", line);
     }
   } else if (table->stray_line) {
     table->failure = describe_stray(table);
@@ -271,8 +275,11 @@ static const char *describe_missing_table(const CommandTable *table) {
     return text_format(table->arena, "no header fits line %" PRIu64 " of the output (%s); %s",
                        table->stray_line, table->stray, wanted);
   }
-  return text_format(table->arena, "the program printed %s; %s",
-                     table->byte_count ? "no table" : "nothing", wanted);
+  if (!table->last_line[0]) {
+    return text_format(table->arena, "the program printed nothing; %s", wanted);
+  }
+  return text_format(table->arena, "the program printed no table, and its last line is '%s'; %s",
+                     table->last_line, wanted);
 }
 
 /* Why the table does not give the state at the end time, or NULL. */
@@ -282,8 +289,7 @@ static const char *check_last_row(const CommandTable *table) {
     return "the table has no column of positions; any name will do but t, time, energy and those "
            "of velocities";
   }
-  if (fabs(table->outcome.time - clock->end_time) <=
-      TIME_SLACK * clock->dt + time_resolution(table)) {
+  if (row_is_at(table, clock->end_time)) {
     return NULL;
   }
   return text_format(

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static const double EXACT = 1e-13;
+static const double EXACT = 1e-13, ROW_SUM_EXACT = 1e-12;
 
 /* No rounding of the coefficients excuses missing a condition by more than this share. */
 static const double MOST_ROUNDING = 0.05;
@@ -36,6 +36,10 @@ typedef struct {
   bool has_leaf;       /* whether c is anything but the sums of the rows of a */
   NodeList trees[CONDITIONS_HIGHEST_ORDER + 1], branches;
 } Forest;
+
+bool conditions_is_round(double number) {
+  return fabs(remainder(number, 1. / 64)) <= EXACT;
+}
 
 static Number number(double value, const double *doubts, size_t index) {
   return (Number){value, EXACT * fabs(value) + (doubts ? doubts[index] : 0)};
@@ -69,6 +73,11 @@ static void grow_branch(Forest *forest, const Node *tree) {
   Number *const weights = NEW(forest->arena, Number, forest->stages);
   for (size_t i = 0; i < forest->stages; i++) {
     weights[i] = inner_product(forest->stages, forest->a + i * forest->stages, tree->weights);
+
+    /* A row that sums to a round number is meant to, whatever its entries are. */
+    if (tree->order == 1 && conditions_is_round(weights[i].value)) {
+      weights[i].doubt = fmin(weights[i].doubt, ROW_SUM_EXACT);
+    }
   }
   const unsigned order = tree->order + forest->edge_order;
   const double density = tree->density * tree->order * (forest->edge_order ? order : 1);

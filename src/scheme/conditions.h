@@ -11,6 +11,9 @@ typedef struct {
   const char *failure; /* the first that does not, in words; NULL at the highest order */
 } OrderCheck;
 
+/* Whether a number such as 1 or 0.375 is too round to have come from rounding. */
+bool conditions_is_round(double number);
+
 /* `doubt` has the coefficients' shape, and says how far each may be from the number that was meant.
    With NULL they must be right to about 13 digits. */
 OrderCheck conditions_of_tableau(Arena *arena, const Tableau *tableau, const Tableau *doubt);

@@ -10,14 +10,17 @@ struct Implicit {
   size_t size;
   StageSolver *solver;
   double *position;
-  Coupled *rigid_body; /* in place of the solver, which needs a potential to minimise */
+  Coupled **rigid_body; /* one for each series, in place of a solver that needs a minimum */
 };
 
 Implicit *implicit_create(Arena *arena, Stepper *stepper, size_t series_count) {
   const Model *const model = stepper->model;
   Implicit *const implicit = NEW(arena, Implicit, 1);
   if (model->type->kind == MODEL_RIGID_BODY) {
-    implicit->rigid_body = coupled_create_single(arena, stepper);
+    implicit->rigid_body = NEW(arena, Coupled *, series_count);
+    for (size_t series = 0; series < series_count; series++) {
+      implicit->rigid_body[series] = coupled_create_single(arena, stepper);
+    }
     return implicit;
   }
   implicit->size = model->size;
@@ -31,7 +34,7 @@ Implicit *implicit_create(Arena *arena, Stepper *stepper, size_t series_count) {
 bool implicit_solve(Implicit *implicit, size_t series, double time, double weight,
                     const double *base, double *rate) {
   if (implicit->rigid_body) {
-    return coupled_solve(implicit->rigid_body, time, weight, base, rate);
+    return coupled_solve(implicit->rigid_body[series], time, weight, base, rate);
   }
   const size_t size = implicit->size;
   const double *const velocity = base + size;

@@ -65,9 +65,23 @@ static bool has_pole_on_the_left(const Tableau *tableau) {
   return has_pole;
 }
 
+/* Rounded coefficients can make a scheme that only just holds a spring let it grow a little. */
+static bool holds_every_spring(const Scheme *scheme, double doubt) {
+  enum { DECADES = 6, PROBES_A_DECADE = 20, GROWTH_FROM_DOUBT = 30 };
+  if (spectrum_stability_limit(scheme) == INFINITY) {
+    return true;
+  }
+  bool holds = doubt > 0;
+  for (int probe = 0; holds && probe <= DECADES * PROBES_A_DECADE; probe++) {
+    const double omega_dt = 1e-3 * pow(10, (double)probe / PROBES_A_DECADE);
+    holds = spectrum_measure(scheme, omega_dt).spectral_radius <= 1 + GROWTH_FROM_DOUBT * doubt;
+  }
+  return holds;
+}
+
 /* With no pole on the left, stability on the imaginary axis is stability on that whole side. */
-static unsigned stability(const Scheme *scheme) {
-  if (!scheme_is_implicit(scheme) || spectrum_stability_limit(scheme) != INFINITY) {
+static unsigned stability(const Scheme *scheme, double doubt) {
+  if (!scheme_is_implicit(scheme) || !holds_every_spring(scheme, doubt)) {
     return 0;
   }
   const double stiff = spectrum_measure(scheme, 1e3).spectral_radius;
@@ -77,19 +91,21 @@ static unsigned stability(const Scheme *scheme) {
 
 unsigned properties_find(const Scheme *scheme, double doubt) {
   const Family *const family = scheme->family;
-  doubt += 1e-14;
+  const double slack = doubt + 1e-14;
   if (family == &SPLITTING) {
-    return splitting_geometry(scheme->coefficients, doubt);
+    return splitting_geometry(scheme->coefficients, slack);
   }
   if (family == &NEWMARK) {
     const Newmark *const newmark = scheme->coefficients;
     const bool is_reversible = newmark->gamma == 0.5 && newmark->alpha_m == newmark->alpha_f;
-    return (is_reversible ? SCHEME_REVERSIBLE : 0) | stability(scheme);
+    const bool is_verlet = is_reversible && newmark->beta == 0;
+    return (is_reversible ? SCHEME_REVERSIBLE : 0) | (is_verlet ? SCHEME_SYMPLECTIC : 0) |
+           stability(scheme, doubt);
   }
   if (family == &EXPLICIT_RUNGE_KUTTA || family == &DIAGONALLY_IMPLICIT ||
       family == &FULLY_IMPLICIT) {
-    return tableau_geometry(scheme->coefficients, doubt) |
-           (has_pole_on_the_left(scheme->coefficients) ? 0 : stability(scheme));
+    return tableau_geometry(scheme->coefficients, slack) |
+           (has_pole_on_the_left(scheme->coefficients) ? 0 : stability(scheme, doubt));
   }
-  return stability(scheme);
+  return stability(scheme, doubt);
 }

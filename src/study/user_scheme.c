@@ -9,6 +9,9 @@
 
 enum { MOST_STAGES = 100, FULL_DIGITS = 15 };
 
+/* People cut decimals off as well as round them, but do not miss by a whole unit of the last. */
+static const double MOST_OF_A_PLACE = 0.9;
+
 /* One section on its way to a row. */
 typedef struct {
   Arena *arena;
@@ -54,8 +57,8 @@ static const double *find_doubts(Reading *reading, const Value *value) {
       size_t digits = 0;
       double last_place = 0;
       if (measure_decimal(entry->items.items[i], &digits, &last_place) && digits > 1 &&
-          digits < FULL_DIGITS && fmod(value->numbers[i], 1. / 64) != 0) {
-        doubts[i] = last_place / 2;
+          digits < FULL_DIGITS && !conditions_is_round(value->numbers[i])) {
+        doubts[i] = MOST_OF_A_PLACE * last_place;
         reading->doubt = fmax(reading->doubt, doubts[i]);
         reading->digits = digits < reading->digits ? digits : reading->digits;
       }
@@ -246,9 +249,10 @@ static const char *find_remark(const Reading *reading, unsigned nominal) {
   const OrderCheck *const typed = &reading->as_typed;
   const OrderCheck *const meant = &reading->as_meant;
   if (meant->order < nominal && meant->failure) {
-    return text_format(reading->arena, "%s has order %u, not %u: order %u needs %s",
-                       reading->scheme->name, meant->order, nominal, meant->order + 1,
-                       meant->failure);
+    return text_format(reading->arena, "%s has order %u%s, not %u: order %u needs %s",
+                       reading->scheme->name, meant->order,
+                       typed->order < meant->order ? " to the digits typed" : "", nominal,
+                       meant->order + 1, meant->failure);
   }
   if (typed->order < nominal && typed->failure) {
     return text_format(reading->arena,

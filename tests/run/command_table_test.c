@@ -35,6 +35,10 @@ TEST(every_way_to_print_a_table_gives_the_same_state) {
       "v | x | t/s\n--|--|--\n-1.5 | 0.25 | 1\n",
       "t x v\n 50%\r100%\r1 0.25 -1.5\n",
       "t x v\n0 1.0-100 0\n1 0.025+001 -1.5\n",
+      "t x v\n 0.00E+00-1.00E-01-2.00E-01\n 1.00E+00 2.50E-01-1.50E+00\n",
+      ",t,x,v\n0,0.0,1.0,0.0\n1,1.0,0.25,-1.5\n",
+      "\"\",\"t\",\"x\",\"v\"\n\"1\",1,0.25,-1.5\n",
+      "t x v\n0 1 0\niteration 3 1e-9\n1 0.25 -1.5\n",
   };
   for (size_t i = 0; i < COUNT(outputs); i++) {
     const Record record = read_until(1, 0.5, outputs[i]);
@@ -58,7 +62,7 @@ TEST(names_decide_what_a_column_is) {
 TEST(unreadable_output_fails_with_its_cause) {
   const char *const cases[][2] = {
       {"", "nothing"},
-      {"hello\n", "no table"},
+      {"t x\n(1, 2)\n", "no table, and its last line is '(1, 2)'"},
       {"1 0.25\n", "no header fits line 1"},
       {"x v\n1 0.25\n", "t or time"},
       {"t x\n0 1\n0.9 2\n", "end_time"},
