@@ -1,4 +1,5 @@
 /* V = -G sum over pairs of m_i m_j / |q_i - q_j| */
+#include "model/gravitation_wide.h"
 #include "model/small.h"
 
 #include <math.h>
@@ -65,69 +66,51 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
     return false;
   }
   small_set_points(arena, model, mass->count, dimension, mass->numbers);
-  model->scratch_size = size; /* for a gradient that is not asked for */
-  model->private = &setting(settings, "constant")->number;
+  const size_t padded = gravitation_padded(mass->count);
+  const Bodies bodies = {mass->count, dimension, setting(settings, "constant")->number,
+                         memcpy(NEW(arena, double, padded), mass->numbers, mass->count * sizeof(double))};
+  model->scratch_size = 2 * dimension * padded;
+  model->private = arena_copy(arena, &bodies, 1, sizeof bodies);
   return true;
 }
 
-/* A pair's stiffness is pull (I - 3 d d' / |d|^2). */
-static void add_stiffness(const Pattern *pattern, size_t i, size_t j, const double *apart,
-                          double square, double pull, double *hessian) {
-  const size_t dimension = pattern->block;
-  const size_t count = pattern->row_count;
+/* A pair's stiffness is G m_i m_j (I - 3 d d' / |d|^2) / |d|^3. */
+static void add_stiffness(const Bodies *bodies, const double *position, size_t i, size_t j,
+                          double *hessian) {
+  const size_t dimension = bodies->dimension;
+  const size_t count = bodies->count;
   const size_t area = dimension * dimension;
-  for (size_t k = 0; k < area; k++) {
-    const size_t row = k / dimension;
-    const size_t column = k % dimension;
-    const double entry = pull * ((row == column) - 3 * apart[row] * apart[column] / square);
-    hessian[(i * count + i) * area + k] += entry;
-    hessian[(j * count + j) * area + k] += entry;
-    hessian[(i * count + j) * area + k] = hessian[(j * count + i) * area + k] = -entry;
-  }
-}
-
-/* Each call has a constant dimension, which lets the compiler unroll it. */
-static inline __attribute__((always_inline)) double sum_pairs(const Model *model, size_t dimension,
-                                                              const double *position,
-                                                              double *restrict gradient,
-                                                              double *hessian) {
-  const double *const masses = model->mass.values;
-  double potential = 0;
-  for (size_t i = 0; i < model->pattern->row_count; i++) {
-    const double weight = *(const double *)model->private * masses[i * dimension];
-    double own[3] = {0};
-    for (size_t j = 0; j < i; j++) {
-      double apart[3];
-      const double square = separate(dimension, position, i, j, apart);
-      const double pull = weight * masses[j * dimension] / (square * sqrt(square));
-      potential -= pull * square;
-      for (size_t k = 0; k < dimension; k++) {
-        own[k] += pull * apart[k];
-        gradient[j * dimension + k] -= pull * apart[k];
-      }
-      if (hessian) {
-        add_stiffness(model->pattern, i, j, apart, square, pull, hessian);
-      }
+  double apart[3];
+  const double square = separate(dimension, position, i, j, apart);
+  const double pull =
+      bodies->constant * bodies->masses[i] * bodies->masses[j] / (square * sqrt(square));
+  const double along = 3 * pull / square;
+  for (size_t row = 0; row < dimension; row++) {
+    for (size_t column = 0; column < dimension; column++) {
+      const size_t k = row * dimension + column;
+      const double entry = (row == column ? pull : 0) - along * (apart[row] * apart[column]);
+      hessian[(i * count + i) * area + k] += entry;
+      hessian[(j * count + j) * area + k] += entry;
+      hessian[(i * count + j) * area + k] = hessian[(j * count + i) * area + k] = -entry;
     }
-    memcpy(gradient + i * dimension, own, dimension * sizeof(double));
   }
-  return potential;
 }
 
 static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
   (void)time;
-  const size_t dimension = model->pattern->block;
-  double *const gradient = out->gradient ? out->gradient : out->scratch;
-  if (out->hessian) {
-    memset(out->hessian, 0, pattern_value_count(model->pattern) * sizeof(double));
-  }
-  const double potential = out->hessian || dimension == 1
-                               ? sum_pairs(model, dimension, position, gradient, out->hessian)
-                           : dimension == 2 ? sum_pairs(model, 2, position, gradient, NULL)
-                                            : sum_pairs(model, 3, position, gradient, NULL);
+  const Bodies *const bodies = model->private;
+  const double potential = CHOOSE_KERNELS(GRAVITATION_KERNELS)->sum_pairs(bodies, position, out->gradient, out->scratch);
   if (out->potential) {
     *out->potential = potential;
+  }
+  if (out->hessian) {
+    memset(out->hessian, 0, pattern_value_count(model->pattern) * sizeof(double));
+    for (size_t i = 0; i < bodies->count; i++) {
+      for (size_t j = 0; j < i; j++) {
+        add_stiffness(bodies, position, i, j, out->hessian);
+      }
+    }
   }
 }
 
