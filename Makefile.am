@@ -32,8 +32,9 @@ libsweep_a_SOURCES = src/base/arena.c src/base/arena.h src/base/error.c src/base
   src/base/expression_tape.h src/base/expression_terms.h src/base/file.c src/base/file.h \
   src/base/hash.c src/base/hash.h src/base/input_limits.h src/base/key.c src/base/key.h \
   src/base/printed.c src/base/printed.h src/base/process.c src/base/process.h \
-  src/base/selection.c src/base/selection.h src/base/table.c src/base/table.h src/base/team.c \
-  src/base/team.h src/base/text.c src/base/text.h src/base/typography.c src/base/typography.h
+  src/base/selection.c src/base/selection.h src/base/stopwatch.h src/base/table.c \
+  src/base/table.h src/base/team.c src/base/team.h src/base/text.c src/base/text.h \
+  src/base/typography.c src/base/typography.h
 libsweep_a_SOURCES += src/linalg/band.h src/linalg/band_solve.h src/linalg/band_tiles.h \
   src/linalg/band_twisted.h src/linalg/factor.c src/linalg/factor.h src/linalg/instructions.c \
   src/linalg/instructions.h src/linalg/inverse.c src/linalg/inverse.h src/linalg/lanczos.c \
@@ -81,7 +82,7 @@ libsweep_a_SOURCES += src/run/command.c src/run/command.h src/run/command_digits
   src/run/command_table.h src/run/execute.c src/run/history.c src/run/history.h src/run/memory.c \
   src/run/memory.h src/run/progress.c src/run/progress.h src/run/record.h src/run/run.c \
   src/run/run.h src/run/sampler.c src/run/sampler.h src/run/scheduler.c src/run/scheduler.h \
-  src/run/stopwatch.h src/run/ticker.c src/run/ticker.h
+  src/run/ticker.c src/run/ticker.h
 libsweep_a_SOURCES += src/analysis/compare.c src/analysis/compare.h src/analysis/distance.c \
   src/analysis/distance.h src/analysis/energy.c src/analysis/energy.h src/analysis/error_bar.c \
   src/analysis/error_bar.h src/analysis/finding.c src/analysis/finding.h src/analysis/gate.c \

@@ -10,6 +10,10 @@ typedef void TeamJob(void *context, size_t part);
    at the end of the enclosing OpenMP parallel region. */
 void team_share(size_t part_count, TeamJob *job, void *context);
 
+/* The calling thread's CPU time so far, with that of its helpers, whose shares count as long as its
+   own. */
+double team_cpu_seconds(void);
+
 /* A power of two, which most thread counts share out evenly. */
 static inline size_t team_part_count(size_t size, size_t smallest_part, size_t most_parts) {
   size_t count = 1;

@@ -4,6 +4,8 @@
 
 #include "linalg/pass.h"
 
+#include <stdbool.h>
+
 /* products[k] = x . others[k], for at most MOST_PASS_SUMS others. */
 void vector_dots(size_t size, const double *x, size_t count, const double *const *others,
                  double *products);
@@ -11,9 +13,39 @@ void vector_dots(size_t size, const double *x, size_t count, const double *const
 /* The sum of weights[i] x[i]^2. */
 double vector_weighted_square(size_t size, const double *weights, const double *x);
 
+/* vector_combine for two vectors laid end to end. Each thread takes the same part of both, which
+   is the part that other operations have left in its cache. */
+void vector_combine_halves(size_t half, size_t term_count, const double *weights,
+                           const double *const *terms, double *result);
+
 void vector_combine_long(size_t size, size_t term_count, const double *weights,
                          const double *const *terms, double *result);
 void vector_multiply_long(size_t size, const double *x, const double *y, double *result);
+double vector_largest_long(size_t size, const double *x);
+
+/* The largest |x[i]|, or NaN if one is. */
+static inline double vector_largest(size_t size, const double *x) {
+  if (size >= SHORT_VECTOR) {
+    return vector_largest_long(size, x);
+  }
+  double largest = 0;
+  for (size_t i = 0; i < size; i++) {
+    largest = larger_or_nan(largest, fabs(x[i]));
+  }
+  return largest;
+}
+
+/* 0 x is 0 for a finite x and NaN otherwise, which tests a short vector without a branch. */
+static inline bool vector_is_finite(size_t size, const double *x) {
+  if (size >= SHORT_VECTOR) {
+    return isfinite(vector_largest_long(size, x));
+  }
+  double sum = 0;
+  for (size_t i = 0; i < size; i++) {
+    sum += 0 * x[i];
+  }
+  return sum == 0;
+}
 
 static inline double vector_dot(size_t size, const double *x, const double *y) {
   double sum = 0;

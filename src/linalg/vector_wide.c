@@ -57,6 +57,12 @@ static void combine(const void *context, size_t begin, size_t end, double *sums 
   FOR_EACH_WIDE(begin, end, combine_at, &in, 1);
 }
 
+static void combine_halves(const void *context, size_t begin, size_t end, double *sums) {
+  const size_t half = ((const VectorArguments *)context)->half;
+  combine(context, begin, end, sums);
+  combine(context, half + begin, half + end, sums);
+}
+
 INLINE void multiply_at(const double *x, const double *y, double *result, size_t at, size_t count) {
   wide_store(result + at, count, wide_load(x + at, count) * wide_load(y + at, count));
 }
@@ -67,4 +73,17 @@ static void multiply(const void *context, size_t begin, size_t end, double *sums
   FOR_EACH_WIDE(begin, end, multiply_at, in.x, y, in.result);
 }
 
-const VectorKernels KERNELS(VECTOR_KERNELS) = {dots, weighted_square, combine, multiply};
+/* As integers, sizes keep their order, and NaN comes after infinity. */
+static void largest(const void *context, size_t begin, size_t end, double *result) {
+  const double *const x = context;
+  int64_t most = 0;
+  for (size_t i = begin; i < end; i++) {
+    int64_t bits = 0;
+    memcpy(&bits, x + i, sizeof bits);
+    most = (bits & INT64_MAX) > most ? bits & INT64_MAX : most;
+  }
+  memcpy(result, &most, sizeof most);
+}
+
+const VectorKernels KERNELS(VECTOR_KERNELS) = {dots,           weighted_square, combine,
+                                               combine_halves, multiply,        largest};

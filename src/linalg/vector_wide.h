@@ -9,10 +9,11 @@ typedef struct {
   const double *weights;
   const double *const *terms;
   double *result;
+  size_t half; /* for combine_halves */
 } VectorArguments;
 
 typedef struct {
-  PassKernel *dots, *weighted_square, *combine, *multiply;
+  PassKernel *dots, *weighted_square, *combine, *combine_halves, *multiply, *largest;
 } VectorKernels;
 
 DECLARE_KERNELS(VectorKernels, VECTOR_KERNELS);

@@ -47,7 +47,6 @@ typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
 /* For functions whose sizes are constants at each call, and loops over those sizes. */
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16") for
-#define UNUSED __attribute__((unused))
 
 /* GCC would clear an initialised array in memory, slowly, and then keep it there. */
 #define CLEAR(array)                                                                               \

@@ -1,8 +1,8 @@
 #include "run/command_process.h"
 
 #include "base/process.h"
+#include "base/stopwatch.h"
 #include "run/command.h"
-#include "run/stopwatch.h"
 
 #include <errno.h>
 #include <fcntl.h>

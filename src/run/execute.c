@@ -1,8 +1,10 @@
 /* A run: a scheme steps a model by a clock, and a sampler watches. */
+#include "base/stopwatch.h"
+#include "base/team.h"
 #include "base/text.h"
+#include "linalg/vector.h"
 #include "run/command.h"
 #include "run/sampler.h"
-#include "run/stopwatch.h"
 #include "run/ticker.h"
 
 #include <inttypes.h>
@@ -26,16 +28,6 @@ typedef struct {
   RunProgress *progress;
 } Execution;
 
-/* 0 x is 0 for a finite x and NaN otherwise, which tests a vector without a branch. */
-static inline bool is_finite(const double *values, size_t count) {
-  double sum = 0;
-#pragma omp simd reduction(+ : sum) if (simd : count > 8)
-  for (size_t i = 0; i < count; i++) {
-    sum += 0 * values[i];
-  }
-  return sum == 0;
-}
-
 static Condition poll_clock(Execution *execution) {
   execution->until_poll = execution->poll_interval;
   if (execution->progress) {
@@ -48,8 +40,8 @@ static Condition poll_clock(Execution *execution) {
 static inline Condition check_state(Execution *execution) {
   const Stepper *const stepper = execution->stepper;
   const Model *const model = stepper->model;
-  if (!is_finite(stepper->position, model->position_size) ||
-      !is_finite(stepper->velocity, model->size)) {
+  if (!vector_is_finite(model->position_size, stepper->position) ||
+      !vector_is_finite(model->size, stepper->velocity)) {
     return NOT_FINITE;
   }
   if (model->type->has_diverged && model->type->has_diverged(model, stepper->position)) {
@@ -165,7 +157,7 @@ Record run_execute(Arena *arena, const Run *run, RunProgress *progress) {
   if (model->type->kind == MODEL_COMMAND) {
     return command_execute(arena, run);
   }
-  const double started = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  const double started = team_cpu_seconds();
   Execution execution = {
       .run = run, .deadline = seconds_on(CLOCK_MONOTONIC) + run->timeout, .progress = progress};
   execution.until_poll = execution.poll_interval = 1 + WORK_BETWEEN_POLLS / (model->size + 1);
@@ -176,6 +168,6 @@ Record run_execute(Arena *arena, const Run *run, RunProgress *progress) {
   const Condition condition =
       run->clock.policy == CLOCK_ADAPTIVE ? step_adaptively(&execution) : step_by_clock(&execution);
   Record record = conclude(arena, &execution, condition);
-  record.outcome.seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - started;
+  record.outcome.seconds = team_cpu_seconds() - started;
   return record;
 }

@@ -1,6 +1,6 @@
 #include "run/progress.h"
 
-#include "run/stopwatch.h"
+#include "base/stopwatch.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,5 +1,7 @@
 #include "run/sampler.h"
 
+#include "linalg/vector.h"
+
 #include <string.h>
 
 static Marks create_marks(Arena *arena, uint64_t intervals, uint64_t step_count) {
@@ -25,14 +27,6 @@ static void pass_marks(const Sampler *sampler, Marks *marks, double reached) {
   }
 }
 
-static double largest(double so_far, const double *values, size_t count) {
-#pragma omp simd reduction(max : so_far)
-  for (size_t i = 0; i < count; i++) {
-    so_far = fabs(values[i]) > so_far ? fabs(values[i]) : so_far;
-  }
-  return so_far;
-}
-
 /* False once the state has blown up so far that its energy is no longer a number. */
 static bool observe(Sampler *sampler, double time, double *values) {
   Stepper *const stepper = sampler->stepper;
@@ -42,11 +36,11 @@ static bool observe(Sampler *sampler, double time, double *values) {
     return false;
   }
   const double energy_scale = fabs(kinetic) + fabs(values[OBSERVE_ENERGY] - kinetic);
-  sampler->energy_scale = largest(sampler->energy_scale, &energy_scale, 1);
-  sampler->position_scale =
-      largest(sampler->position_scale, stepper->position, stepper->model->position_size);
+  sampler->energy_scale = fmax(sampler->energy_scale, energy_scale);
+  sampler->position_scale = fmax(sampler->position_scale,
+                                 vector_largest(stepper->model->position_size, stepper->position));
   sampler->velocity_scale =
-      largest(sampler->velocity_scale, stepper->velocity, stepper->model->size);
+      fmax(sampler->velocity_scale, vector_largest(stepper->model->size, stepper->velocity));
   return true;
 }
 

@@ -77,14 +77,14 @@ static bool step_by_formula(Stepper *stepper, double time, double step, double *
     weights[j] = loop->weights[j];
   }
   if (order > 1) {
-    vector_combine(stepper->state_size, order, weights, terms, loop->base);
+    stepper_combine(stepper, order, weights, terms, loop->base);
   }
   if (!implicit_solve(loop->implicit, 0, time + step, loop->weights[0],
                       order > 1 ? loop->base : stepper->position, loop->rate)) {
     return false;
   }
   terms[0] = loop->rate;
-  vector_combine(stepper->state_size, order, loop->weights, terms, increment);
+  stepper_combine(stepper, order, loop->weights, terms, increment);
   stepper->potential = implicit_potential(loop->implicit);
   return true;
 }
@@ -99,7 +99,8 @@ static bool take_step(Stepper *stepper, double time, double step) {
   if (!(is_starting ? step_by_starter : step_by_formula)(stepper, time, step, increment)) {
     return false;
   }
-  vector_add_scaled(stepper->state_size, stepper->position, 1, increment, stepper->position);
+  stepper_combine(stepper, 2, (const double[]){1, 1},
+                  (const double *[]){stepper->position, increment}, stepper->position);
   memmove(loop->increments + 1, loop->increments, past * sizeof *loop->increments);
   memmove(loop->steps + 1, loop->steps, past * sizeof *loop->steps);
   loop->increments[0] = increment;

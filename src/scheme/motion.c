@@ -43,6 +43,20 @@ static void rigid_body_rate(const Motion *motion, const double *state, double *r
   triple_store(rate + 9, triple_multiply(triple_load(motion->inverse_mass), torque));
 }
 
+typedef struct {
+  const double *velocity, *inverse_mass;
+  double *of_position, *of_velocity; /* the second comes in as minus the force */
+} Rate;
+
+static inline void complete_rate(const void *context, size_t begin, size_t end,
+                                 double *sums UNUSED) {
+  const Rate rate = *(const Rate *)context;
+  for (size_t i = begin; i < end; i++) {
+    rate.of_position[i] = rate.velocity[i];
+    rate.of_velocity[i] *= -rate.inverse_mass[i];
+  }
+}
+
 void motion_rate(const Motion *motion, double time, const double *state, double *rate,
                  double *potential) {
   const Model *const model = motion->stepper->model;
@@ -60,8 +74,6 @@ void motion_rate(const Motion *motion, double time, const double *state, double 
   if (motion->inverse) {
     inverse_apply(motion->inverse, acceleration, acceleration);
   }
-  for (size_t i = 0; i < model->size; i++) {
-    rate[i] = velocity[i];
-    acceleration[i] *= -motion->inverse_mass[i];
-  }
+  pass_each(complete_rate, &(Rate){velocity, motion->inverse_mass, rate, acceleration},
+            model->size);
 }

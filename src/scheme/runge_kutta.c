@@ -137,8 +137,8 @@ static void set_step(Loop *loop, size_t stages, double step) {
   }
 }
 
-static inline void add_up(const Sum *sum, size_t size, double *result) {
-  vector_combine(size, sum->count, sum->weights, sum->terms, result);
+static inline void add_up(const Stepper *stepper, const Sum *sum, double *result) {
+  stepper_combine(stepper, sum->count, sum->weights, sum->terms, result);
 }
 
 /* `potential` is NULL unless the step ends on this block. */
@@ -147,7 +147,7 @@ static bool solve_block(Stepper *stepper, const Block *block, double time, doubl
   const size_t size = stepper->state_size;
   double *const rates = loop->rates + block->first * size;
   for (size_t i = 0; i < block->count; i++) {
-    add_up(&loop->sums[block->first + i], size, loop->bases + i * size);
+    add_up(stepper, &loop->sums[block->first + i], loop->bases + i * size);
   }
   if (block->coupled) {
     return coupled_solve(block->coupled, time, loop->step, loop->bases, rates);
@@ -176,7 +176,7 @@ static bool step_vectors(Stepper *stepper, size_t stages, double time) {
     leftover = stepper->work.leftover > leftover ? stepper->work.leftover : leftover;
   }
   stepper->work.leftover = leftover;
-  add_up(&loop->sums[stages], stepper->state_size, stepper->position);
+  add_up(stepper, &loop->sums[stages], stepper->position);
   return true;
 }
 

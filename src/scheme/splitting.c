@@ -103,12 +103,19 @@ static void drift_with_damping(Stepper *stepper, double span) {
   ((position) += (drift) * (velocity) - ((drift) * (push)) * (gradient),                           \
    (velocity) -= (push) * (gradient))
 
-static inline void kick_and_drift(size_t size, double kick, double drift,
-                                  const double *restrict inverse_mass,
-                                  const double *restrict gradient, double *restrict position,
-                                  double *restrict velocity) {
-  for (size_t i = 0; i < size; i++) {
-    KICK_AND_DRIFT(position[i], velocity[i], gradient[i], kick * inverse_mass[i], drift);
+typedef struct {
+  double kick, drift;
+  const double *inverse_mass, *gradient;
+  double *position, *velocity;
+} Move;
+
+static inline void kick_and_drift(const void *context, size_t begin, size_t end,
+                                  double *sums UNUSED) {
+  const Move move = *(const Move *)context;
+#pragma omp simd if (simd : end >= SHORT_VECTOR)
+  for (size_t i = begin; i < end; i++) {
+    KICK_AND_DRIFT(move.position[i], move.velocity[i], move.gradient[i],
+                   move.kick * move.inverse_mass[i], move.drift);
   }
 }
 
@@ -151,8 +158,9 @@ static void step_vectors(Stepper *stepper, double time, double step) {
       }
     }
     const double drift = substep->drift * step;
-    kick_and_drift(model->size, substep->kick * step, model->damping ? 0 : drift,
-                   motion->inverse_mass, loop->gradient, stepper->position, stepper->velocity);
+    const Move move = {substep->kick * step, model->damping ? 0 : drift, motion->inverse_mass,
+                       loop->gradient,       stepper->position,          stepper->velocity};
+    pass_each(kick_and_drift, &move, model->size);
     if (model->damping && drift != 0) {
       drift_with_damping(stepper, drift);
     }

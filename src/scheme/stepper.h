@@ -1,6 +1,7 @@
 /* A scheme at work on a model: the state, and all else that changes from step to step. */
 #pragma once
 
+#include "linalg/vector.h"
 #include "scheme/scheme.h"
 
 typedef struct {
@@ -39,3 +40,13 @@ bool stepper_step_adaptively(Stepper *stepper, double *time, double end_time);
 /* Writes all OBSERVABLE_COUNT values, the energy too, and the kinetic part of that energy. It
    changes neither a later step nor the work counts. */
 void stepper_observe(Stepper *stepper, double time, double *values, double *kinetic_energy);
+
+/* vector_combine for whole states and their rates. */
+static inline void stepper_combine(const Stepper *stepper, size_t term_count, const double *weights,
+                                   const double *const *terms, double *result) {
+  if (stepper->model->size >= SHORT_VECTOR) {
+    vector_combine_halves(stepper->model->size, term_count, weights, terms, result);
+  } else {
+    vector_combine(stepper->state_size, term_count, weights, terms, result);
+  }
+}

@@ -6,7 +6,7 @@
 #include "store/journal.h"
 
 #include "base/file.h"
-#include "run/stopwatch.h"
+#include "base/stopwatch.h"
 #include "store/disk.h"
 #include "store/journal_entry.h"
 
