@@ -67,7 +67,9 @@ def test_the_default_figures_show_the_fits_and_their_guides(sweep):
     assert sorted(path.name for path in out.glob("*.svg")) == ["energy.svg", "order.svg"]
     shown = texts(out / "order.svg")
     for row in sweep.rows("orders"):
-        assert any(text.startswith(f"{row['scheme']}: fit {row['fit']:.3f}") for text in shown)
+        start = shown.index(row["scheme"])
+        assert shown[start:start + 4] == [row["scheme"], f"{row['fit']:.3f}",
+                                          f"{row['order']:.2f}", "confirmed"]
         assert f"{row['nominal']:g}" in shown
         assert f"{row['fit']:.3f}" in (out / "orders.md").read_text()
         assert f"{row['fit']:.3f}" in (out / "orders.tex").read_text()
@@ -99,7 +101,7 @@ def test_restyling_one_default_figure_keeps_the_others(sweep):
 def test_text_stays_text_in_every_format(sweep):
     out = draw(sweep, OSCILLATOR + "[figure order]\n[output]\nformats = svg, pdf, png, tex\n",
                "--set", f'study.title="{TITLE}"')
-    assert TITLE in texts(out / "order.svg")
+    assert TITLE in " ".join(texts(out / "order.svg"))
     assert (out / "order.pdf").read_bytes().startswith(b"%PDF")
     assert (out / "order-tex.pdf").read_bytes().startswith(b"%PDF")
     assert (out / "order.png").read_bytes().startswith(b"\x89PNG")
@@ -156,6 +158,13 @@ def test_a_blow_up_is_marked_in_the_figures(sweep):
     assert (out / "animation.gif").read_bytes().count(b"\x00\x21\xf9\x04") >= 4
     assert (out / "animation.gp").read_text().count("diverged at") == 2
     assert "data:image/gif;base64,R0lGOD" in (out / "report.html").read_text()
+
+
+def test_a_study_in_which_every_run_diverges_says_so(sweep):
+    out = draw(sweep, OSCILLATOR.replace("omega = 2", "omega = 1e30"))
+    assert {"No run has a value that can be drawn.", "rk4 (5 unfinished)"} <= set(
+        texts(out / "order.svg"))
+    assert sum("diverged at" in text for text in texts(out / "energy.svg")) == 10
 
 
 def test_the_page_is_whole_and_leads_with_the_verdicts(sweep):

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* gnuplot's arithmetic overflows well before a double does. */
-static const double LARGEST = 1e150;
 static const double MARGIN = 0.05;
 
 Axis axis_create(const FigureAxis *wish, const char *label, bool is_log) {
@@ -34,13 +32,17 @@ double axis_value(const Axis *axis, double share) {
   return unscaled(axis, low + share * (scaled(axis, axis->high) - low));
 }
 
+Point axis_place(const Panel *panel, Point point) {
+  return (Point){axis_share(&panel->x, point.x), axis_share(&panel->y, point.y), point.weight};
+}
+
 /* In decades on a log scale. Empty while low > high. */
 typedef struct {
   double low, high;
 } Span;
 
 static void span_add(Span *span, double value) {
-  if (fabs(value) < LARGEST) {
+  if (fabs(value) < AXIS_LARGEST) {
     *span = (Span){fmin(span->low, value), fmax(span->high, value)};
   }
 }
@@ -63,14 +65,14 @@ static void set_range(Axis *axis, const FigureAxis *wish, Span span, double marg
     span = (Span){scaled(axis, wish->range[0]), scaled(axis, wish->range[1])};
     margin = 0;
   }
-  const double limit = scaled(axis, LARGEST);
+  const double limit = scaled(axis, AXIS_LARGEST);
   span = span.low > span.high
              ? (Span){0, 1}
              : (Span){fmin(fmax(span.low, -limit), limit), fmin(fmax(span.high, -limit), limit)};
   const double size = fmax(fabs(span.low), fabs(span.high));
   margin *= span.high - span.low;
-  if (span.high - span.low <= 1e-12 * size + 1 / LARGEST) { /* round-off is no range */
-    margin = axis->is_log ? 0.5 : size > 1 / LARGEST ? 0.1 * size : 1;
+  if (span.high - span.low <= 1e-12 * size + 1 / AXIS_LARGEST) { /* round-off is no range */
+    margin = axis->is_log ? 0.5 : size > 1 / AXIS_LARGEST ? 0.1 * size : 1;
   }
   axis->low = unscaled(axis, span.low - margin);
   axis->high = unscaled(axis, span.high + margin);
@@ -104,6 +106,29 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
   }
 }
 
+static bool suits(const Axis *shared, const Axis *own) {
+  const double share = axis_share(shared, own->high) - axis_share(shared, own->low);
+  return shared->is_log == own->is_log && share > 0.2 && share < 2;
+}
+
+void axis_fit_panels(const Figure *figure, Panel *panels, size_t count) {
+  if (count == 0) {
+    return;
+  }
+  axis_fit(figure, panels, count);
+  const Axis x = panels->x, y = panels->y;
+  bool shares_x = true, shares_y = true;
+  for (Panel *panel = panels; count > 1 && panel < panels + count; panel++) {
+    axis_fit(figure, panel, 1);
+    shares_x &= suits(&x, &panel->x);
+    shares_y &= suits(&y, &panel->y);
+  }
+  for (Panel *panel = panels; panel < panels + count; panel++) {
+    panel->x = shares_x ? x : panel->x;
+    panel->y = shares_y ? y : panel->y;
+  }
+}
+
 static Ticks even_ticks(Arena *arena, const Axis *axis, size_t most) {
   const double least = (axis->high - axis->low) / (double)most;
   int power = (int)floor(log10(least));
@@ -111,7 +136,7 @@ static Ticks even_ticks(Arena *arena, const Axis *axis, size_t most) {
   power += ratio > 5;
   const double step = (ratio > 5 ? 1 : ratio > 2 ? 5 : 2) * pow(10, power);
   const int size = (int)floor(log10(fmax(fabs(axis->low), fabs(axis->high))));
-  const int shared_power = size < -3 || size > 4 ? size : 0;
+  const int shared_power = size < -3 || size > 5 ? size : 0;
   const int decimals = shared_power > power ? shared_power - power : 0;
   Ticks ticks = {0};
   for (size_t i = 0; i <= most; i++) {
@@ -131,7 +156,8 @@ static Ticks even_ticks(Arena *arena, const Axis *axis, size_t most) {
 /* At the powers of ten, and over a short range at twice and five times those too. */
 static Ticks log_ticks(Arena *arena, const Axis *axis, size_t most) {
   const double low = log10(axis->low), high = log10(axis->high);
-  const int stride = (int)ceil((high - low) / (double)most);
+  const int least = (int)ceil((high - low) / (double)most);
+  const int stride = least > 5 ? (least + 9) / 10 * 10 : least;
   const bool is_short =
       floor(high) - ceil(low) < 1 || (3 * (high - low) < (double)most && high - low < 1.7);
   const bool is_plain = is_short && low > -4 && high < 5;
@@ -140,9 +166,11 @@ static Ticks log_ticks(Arena *arena, const Axis *axis, size_t most) {
     for (int digit = 1; digit <= (high - low < 7 ? 9 : 1); digit++) {
       const bool is_labelled =
           digit == 1 ? power % stride == 0 : is_short && (digit == 2 || digit == 5);
-      Tick tick = {digit * pow(10, power), .power = is_plain ? 0 : power, .is_minor = !is_labelled};
-      if (is_plain || digit > 1 || power == 0) {
-        snprintf(tick.digits, sizeof tick.digits, "%g", is_plain ? tick.value : digit);
+      const bool is_spelt_out = is_plain || power == 0 || power == 1;
+      Tick tick = {digit * pow(10, power), .power = is_spelt_out ? 0 : power,
+                   .is_minor = !is_labelled};
+      if (is_spelt_out || digit > 1) {
+        snprintf(tick.digits, sizeof tick.digits, "%g", is_spelt_out ? tick.value : digit);
       }
       if (tick.value >= axis->low && tick.value <= axis->high && (is_labelled || stride < 5)) {
         LIST_PUSH(arena, ticks, tick);

@@ -3,15 +3,25 @@
 
 #include "report/chart.h"
 
+/* gnuplot's arithmetic overflows well before a double does. */
+static const double AXIS_LARGEST = 1e150;
+
 /* Has the figure's own label and scale where it gives them. */
 Axis axis_create(const FigureAxis *wish, const char *label, bool is_log);
 
 /* Gives these panels the same ranges: the figure's own, or else ones that fit their points. */
 void axis_fit(const Figure *figure, Panel *panels, size_t count);
 
+/* The same, but on an axis where that would flatten a panel or cut most of it off, each gets a
+   range of its own. */
+void axis_fit_panels(const Figure *figure, Panel *panels, size_t count);
+
 /* 0 at the low end and 1 at the high end; not finite for a value that has no place. */
 double axis_share(const Axis *axis, double value);
 double axis_value(const Axis *axis, double share);
+
+/* A point in such shares of the panel's axes. */
+Point axis_place(const Panel *panel, Point point);
 
 /* Its label is `digits`, times ten to `power` unless that is 0. Either part may be missing. */
 typedef struct {

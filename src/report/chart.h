@@ -22,11 +22,13 @@ typedef LIST(Point) Points;
 
 typedef enum {
   DRAW_LINE,
-  DRAW_MARKED_LINE, /* with a few markers along it */
+  DRAW_MARKED_LINE, /* only in a legend: a curve and its markers are drawn apart */
   DRAW_MARKERS,
+  DRAW_SMALL_MARKERS,
   DRAW_OPEN_MARKERS,
   DRAW_DOTS,
   DRAW_FACES, /* filled polygons, the later in front */
+  DRAW_SHADE, /* the same, behind all other curves */
 } Drawing;
 
 typedef struct {
@@ -35,10 +37,13 @@ typedef struct {
   Points points;
 } Curve;
 
+enum { LEGEND_CELLS = 3 };
+
 typedef struct {
   Drawing drawing;
   Pen pen;
   const char *text;
+  const char *cells[LEGEND_CELLS]; /* beside it, under the panel's headings; or NULL */
 } LegendEntry;
 
 /* Text that starts at a point of the data. */
@@ -59,6 +64,7 @@ typedef struct {
   Axis x, y;
   LIST(Curve) curves; /* the later in front */
   LIST(LegendEntry) legend;
+  const char *headings[LEGEND_CELLS];
   LIST(Note) notes;
 } Panel;
 
@@ -90,6 +96,6 @@ static inline Frames chart_still(Arena *arena, Chart chart) {
 static inline void panel_add(Arena *arena, Panel *panel, Curve curve, const char *text) {
   LIST_PUSH(arena, panel->curves, curve);
   if (text) {
-    LIST_PUSH(arena, panel->legend, (LegendEntry){curve.drawing, curve.pen, text});
+    LIST_PUSH(arena, panel->legend, (LegendEntry){curve.drawing, curve.pen, text, {0}});
   }
 }

@@ -1,5 +1,6 @@
 /* The order and work figures: a curve for each ladder, and a point for each run. */
 #include "report/axis.h"
+#include "report/guide.h"
 #include "report/series.h"
 
 #include <math.h>
@@ -21,6 +22,10 @@ static size_t ladder_of(const Ladders *ladders, size_t row) {
   return (size_t)table_number(ladders->runs, "ladder", row);
 }
 
+static bool is_exact(const Ladders *ladders, size_t ladder) {
+  return text_equal(table_text(ladders->orders, "verdict", ladder), "exact");
+}
+
 static Point point_of(const Ladders *ladders, size_t row) {
   const bool is_ok = text_equal(table_text(ladders->runs, "status", row), "ok");
   return (Point){table_number(ladders->runs, ladders->figure->x.quantity->name, row),
@@ -28,24 +33,29 @@ static Point point_of(const Ladders *ladders, size_t row) {
                  POINT_TAME};
 }
 
-static const char *legend_text(Arena *arena, const Ladders *ladders, const Series *series) {
+static const char *slope_text(Arena *arena, double slope, int decimals) {
+  return isnan(slope) ? NULL
+                      : text_format(arena, "%s%.*f", slope < 0 ? "−" : "", decimals, fabs(slope));
+}
+
+static LegendEntry legend_entry(Arena *arena, const Ladders *ladders, const Series *series) {
   const size_t ladder = ladder_of(ladders, series->row);
-  const char *text = series->label;
-  const double fit = table_number(ladders->orders, "fit", ladder);
-  const double order = table_number(ladders->orders, "order", ladder);
-  if (ladders->shows_orders &&
-      text_equal(table_text(ladders->orders, "verdict", ladder), "exact")) {
-    text = text_format(arena, "%s: exact", text);
-  } else if (ladders->shows_orders && !isnan(fit)) {
-    text = text_format(arena, "%s: fit %.3f", text, fit);
-    text = isnan(order) ? text : text_format(arena, "%s, order %.2f", text, order);
-  }
   const Rows rungs = ladders->rungs[ladder];
   size_t lost = 0;
   for (size_t i = 0; i < rungs.count; i++) {
     lost += !text_equal(table_text(ladders->runs, "status", rungs.items[i]), "ok");
   }
-  return lost ? text_format(arena, "%s (%zu unfinished)", text, lost) : text;
+  LegendEntry entry = {.drawing = DRAW_MARKED_LINE,
+                       .pen = series->pen,
+                       .text = lost ? text_format(arena, "%s (%zu unfinished)", series->label, lost)
+                                    : series->label};
+  if (ladders->shows_orders) {
+    const double fit = table_number(ladders->orders, "fit", ladder);
+    entry.cells[0] = slope_text(arena, is_exact(ladders, ladder) ? NAN : fit, 3);
+    entry.cells[1] = slope_text(arena, table_number(ladders->orders, "order", ladder), 2);
+    entry.cells[2] = table_text(ladders->orders, "verdict", ladder);
+  }
+  return entry;
 }
 
 static Points ladder_line(Arena *arena, const Ladders *ladders, Rows rungs) {
@@ -90,9 +100,11 @@ static void add_ladder(Arena *arena, Ladders *ladders, const Series *series, Pan
   Curve counted = {DRAW_MARKERS, series->pen, {0}};
   Curve left_out = {DRAW_OPEN_MARKERS, series->pen, {0}};
   for (size_t i = 0; i < rungs.count; i += 1 + rungs.count / MOST_RUNGS) {
+    const bool is_drawn = line.items[i].y > 0 && line.items[i].y < AXIS_LARGEST;
+    panel->alarm = is_drawn ? NULL : panel->alarm;
     if (ladders->shows_orders && table_text(ladders->runs, "left_out", rungs.items[i])[0]) {
       LIST_PUSH(arena, left_out.points, line.items[i]);
-      ladders->has_open_markers |= line.items[i].y > 0;
+      ladders->has_open_markers |= is_drawn;
     } else {
       LIST_PUSH(arena, counted.points, line.items[i]);
     }
@@ -103,96 +115,20 @@ static void add_ladder(Arena *arena, Ladders *ladders, const Series *series, Pan
   panel_add(arena, panel, (Curve){DRAW_LINE, series->pen, line}, NULL);
   panel_add(arena, panel, counted, NULL);
   panel_add(arena, panel, left_out, NULL);
-  LIST_PUSH(arena, panel->legend,
-            (LegendEntry){DRAW_MARKED_LINE, series->pen, legend_text(arena, ladders, series)});
-}
-
-/* A slope triangle, in shares of the axes. Its right angle is at (right, bottom). */
-typedef struct {
-  double left, right, bottom, top;
-} Guide;
-
-static Point shares_of(const Panel *panel, Point point) {
-  return (Point){axis_share(&panel->x, point.x), axis_share(&panel->y, point.y), point.weight};
-}
-
-/* How much of the panel's lines runs through the triangle or the number beside it. */
-static size_t count_clashes(const Panel *panel, Guide guide) {
-  enum { PROBES = 24 };
-  const double gap = 0.025, number_width = 0.05;
-  size_t clashes = 0;
-  for (size_t c = 0; c < panel->curves.count; c++) {
-    const Curve *const curve = &panel->curves.items[c];
-    const size_t stride = 1 + curve->points.count / MOST_RUNGS;
-    for (size_t i = stride; curve->drawing == DRAW_LINE && i < curve->points.count; i += stride) {
-      const Point from = shares_of(panel, curve->points.items[i - stride]);
-      const Point to = shares_of(panel, curve->points.items[i]);
-      for (int probe = 0; probe <= PROBES; probe++) {
-        const double x = from.x + (to.x - from.x) * probe / PROBES;
-        const double y = from.y + (to.y - from.y) * probe / PROBES;
-        const double rise = fmin(1, (x - guide.left) / (guide.right - guide.left));
-        clashes += x > guide.left - gap && x < guide.right + number_width &&
-                   y > guide.bottom - gap &&
-                   y < guide.bottom + rise * (guide.top - guide.bottom) + gap;
-      }
-    }
-  }
-  return clashes;
-}
-
-/* Tries places along a curve, and keeps the cheapest: clear of lines, near the curve, and at fine
-   steps, where its slope should show. */
-static void find_guide(const Panel *panel, Points line, double order, Guide *best, double *least) {
-  const double slope =
-      order * log(panel->x.high / panel->x.low) / log(panel->y.high / panel->y.low);
-  const double width = fmin(0.14, 0.2 / slope), height = slope * width;
-  for (size_t i = 1; i < line.count; i += 1 + line.count / 12) {
-    const Point coarse = shares_of(panel, line.items[i - 1]),
-                fine = shares_of(panel, line.items[i]);
-    const double x = (coarse.x + fine.x) / 2, y = (coarse.y + fine.y) / 2;
-    const double misfit = fabs(log((coarse.y - fine.y) / (coarse.x - fine.x) / slope));
-    for (int away = 0; away < 6 && isfinite(x + y); away++) {
-      const double middle = away < 4 ? y - 0.05 - 0.03 * away : y + height + 0.05 * (away - 3);
-      const Guide guide = {x - width / 2, x + width / 2, middle - height / 2, middle + height / 2};
-      if (guide.left > 0.02 && guide.right < 0.94 && guide.bottom > 0.03 && guide.top < 0.98) {
-        const double cost =
-            (double)count_clashes(panel, guide) + 0.15 * away + 0.2 * x + fmin(misfit, 1);
-        if (cost < *least) {
-          *least = cost;
-          *best = guide;
-        }
-      }
-    }
-  }
+  LIST_PUSH(arena, panel->legend, legend_entry(arena, ladders, series));
 }
 
 static void add_guide(Arena *arena, const Ladders *ladders, const Group *group, double order,
                       Panel *panel) {
-  Guide guide = {0};
-  double cost = INFINITY;
+  LIST(Points) lines = {0};
   for (size_t i = 0; i < group->series.count; i++) {
     const size_t ladder = ladder_of(ladders, group->series.items[i].row);
-    if (table_number(ladders->orders, "nominal", ladder) == order) {
-      find_guide(panel, ladder_line(arena, ladders, ladders->rungs[ladder]), order, &guide, &cost);
+    if (table_number(ladders->orders, "nominal", ladder) == order &&
+        ladders->rungs[ladder].count > 1 && !is_exact(ladders, ladder)) {
+      LIST_PUSH(arena, lines, ladder_line(arena, ladders, ladders->rungs[ladder]));
     }
   }
-  if (isinf(cost)) {
-    return;
-  }
-  const double corners[][2] = {{guide.left, guide.bottom},
-                               {guide.right, guide.bottom},
-                               {guide.right, guide.top},
-                               {guide.left, guide.bottom}};
-  Curve triangle = {DRAW_LINE, GUIDE_PEN, {0}};
-  for (size_t i = 0; i < COUNT(corners); i++) {
-    LIST_PUSH(arena, triangle.points,
-              (Point){axis_value(&panel->x, corners[i][0]), axis_value(&panel->y, corners[i][1]),
-                      POINT_ASIDE});
-  }
-  panel_add(arena, panel, triangle, NULL);
-  const Point beside = {axis_value(&panel->x, guide.right + 0.012),
-                        axis_value(&panel->y, (guide.bottom + guide.top) / 2), POINT_ASIDE};
-  LIST_PUSH(arena, panel->notes, (Note){beside, text_format(arena, "%g", order)});
+  guide_add(arena, panel, order, lines.items, lines.count);
 }
 
 /* One for each nominal order; a scheme that claims none has no guide. */
@@ -213,19 +149,20 @@ static void add_guides(Arena *arena, const Ladders *ladders, const Group *group,
 static Rows find_ladders(Arena *arena, Ladders *ladders) {
   const Figure *const figure = ladders->figure;
   const Rows rows = series_runs(arena, ladders->runs, figure);
-  bool has_point = false;
+  bool has_reference = false;
   bool has_adaptive_run = false;
   for (size_t i = 0; i < rows.count; i++) {
     const size_t row = rows.items[i];
     if (table_number(ladders->runs, "ladder", row) < (double)ladders->orders->row_count) {
       LIST_PUSH(arena, ladders->rungs[ladder_of(ladders, row)], row);
-      has_point |= !isnan(point_of(ladders, row).y);
+      has_reference |= !isnan(table_number(ladders->runs, "error", row)) ||
+                       !isnan(table_number(ladders->runs, "reference_error", row));
       has_adaptive_run |= !isnan(table_number(ladders->runs, "tolerance", row));
     }
   }
   Rows firsts = {0};
   const bool is_worth_drawing =
-      !figure->is_default || (has_point && (figure->kind == FIGURE_ORDER || has_adaptive_run));
+      !figure->is_default || (has_reference && (figure->kind == FIGURE_ORDER || has_adaptive_run));
   for (size_t ladder = 0; is_worth_drawing && ladder < ladders->orders->row_count; ladder++) {
     if (ladders->rungs[ladder].count > 0) {
       LIST_PUSH(arena, firsts, ladders->rungs[ladder].items[0]);
@@ -247,10 +184,12 @@ Frames chart_ladders(Arena *arena, const Results *results, const Figure *figure)
   const Grouping grouping =
       series_group(arena, results, ladders.runs, find_ladders(arena, &ladders), SERIES_OF_LADDERS,
                    figure->panels);
-  Chart chart = {0};
+  Chart chart = {.columns = grouping.columns};
   for (size_t g = 0; g < grouping.groups.count; g++) {
     const Group *const group = &grouping.groups.items[g];
     Panel panel = {.title = group->title,
+                   .alarm = "No run has a value that can be drawn.",
+                   .headings = {"fit", "order", "verdict"},
                    .x = axis_create(&figure->x, x->label, true),
                    .y = axis_create(&figure->y,
                                     is_error ? table_text(setup, "error_label", 0) : y->label,
@@ -258,18 +197,18 @@ Frames chart_ladders(Arena *arena, const Results *results, const Figure *figure)
     for (size_t i = 0; i < group->series.count; i++) {
       add_ladder(arena, &ladders, &group->series.items[i], &panel);
     }
-    axis_fit(figure, &panel, 1);
     LIST_PUSH(arena, chart.panels, panel);
   }
-  axis_fit(figure, chart.panels.items, grouping.are_alike ? chart.panels.count : 0);
+  axis_fit_panels(figure, chart.panels.items, chart.panels.count);
   for (size_t g = 0; g < chart.panels.count; g++) {
     Panel *const panel = &chart.panels.items[g];
     if (ladders.shows_orders && panel->x.is_log && panel->y.is_log) {
       add_guides(arena, &ladders, &grouping.groups.items[g], panel);
     }
   }
-  chart.caption = text_format(
-      arena, "%s%s%s", ladders.has_open_markers ? "Open markers do not count for the order. " : "",
-      ladders.has_floor ? "Grey dots: the floor. " : "", grouping.caption ? grouping.caption : "");
+  chart.caption =
+      text_format(arena, "%s%s%s", ladders.has_open_markers ? "Open markers: not counted. " : "",
+                  ladders.has_floor ? "Grey dots: noise floor. " : "",
+                  grouping.caption ? grouping.caption : "");
   return chart_still(arena, chart);
 }

@@ -11,7 +11,7 @@ enum { MOST_STILL_FACES = 2500, MOST_MOVING_FACES = 1000, SNAPSHOTS = 5 };
 /* The states that were kept of one run. */
 typedef struct {
   const char *title, *status;
-  Pen pen;
+  uint32_t colour;
   const Surface *surface;
   bool is_flat;
   size_t state_size;
@@ -50,7 +50,7 @@ static Scene find_scene(Arena *arena, const Results *results, const Figure *figu
                                         ? text_format(arena, "%s, %s", series->label, group.title)
                                         : series->label,
                            .status = table_text(runs, "status", row),
-                           .pen = pen_of_scheme(table_text(runs, "scheme", row), 0, 1),
+                           .colour = series->scheme_colour,
                            .surface = surfaces[mesh],
                            .is_flat = table_number(meshes, "dimension", mesh) == 2,
                            .state_size = table_array(meshes, "points", mesh).count,
@@ -88,10 +88,10 @@ static void add_state(Arena *arena, const Figure *figure, const Motion *motion, 
       motion->times.count > 0 ? motion->states + state * motion->state_size : motion->final_state;
   const Pose pose = {motion->surface, displacements, figure->magnify,
                      is_tame ? POINT_TAME : POINT_ASIDE};
-  const Pen bold = {.colour = pen_shade(motion->pen.colour, paleness), .width = 0.8};
+  const Pen bold = {.colour = pen_shade(motion->colour, paleness), .width = 0.8};
   if (surface_face_count(motion->surface) <= most_faces) {
     const Pen fine = {.colour = pen_shade(bold.colour, 0.25),
-                      .fill = pen_shade(motion->pen.colour, 0.7 + 0.35 * paleness),
+                      .fill = pen_shade(motion->colour, 0.7 + 0.35 * paleness),
                       .width = 0.3};
     panel_add(arena, panel, (Curve){DRAW_FACES, fine, surface_faces(arena, &pose)}, legend);
     legend = NULL;
@@ -99,15 +99,18 @@ static void add_state(Arena *arena, const Figure *figure, const Motion *motion, 
   panel_add(arena, panel, (Curve){DRAW_LINE, bold, surface_outline(arena, &pose)}, legend);
 }
 
+static bool has_stopped(const Motion *motion, double time) {
+  return !text_equal(motion->status, "ok") && time >= motion->time_reached * (1 - 1e-9);
+}
+
 static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motion, double time) {
-  const bool has_stopped =
-      !text_equal(motion->status, "ok") && time >= motion->time_reached * (1 - 1e-9);
-  return (Panel){.title = motion->title,
-                 .alarm = has_stopped ? text_format(arena, "%s at t = %.4g", motion->status,
-                                                    motion->time_reached)
-                                      : NULL,
-                 .x = {.label = figure->x.label ? figure->x.label : "x"},
-                 .y = {.label = figure->y.label ? figure->y.label : "y"}};
+  return (Panel){
+      .title = motion->title,
+      .alarm = has_stopped(motion, time)
+                   ? text_format(arena, "%s at t = %.4g", motion->status, motion->time_reached)
+                   : NULL,
+      .x = {.label = figure->x.label ? figure->x.label : "x"},
+      .y = {.label = figure->y.label ? figure->y.label : "y"}};
 }
 
 /* A torn mesh would fill its panel with colour, so one that leaves the view is only wires. */
@@ -136,10 +139,10 @@ Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figur
     Panel panel = empty_panel(arena, figure, motion, INFINITY);
     for (size_t i = 0, previous = SIZE_MAX; i < count; i++) {
       const double share = count > 1 ? (double)i / (double)(count - 1) : 1;
-      const size_t state = state_nearest(motion, figure->times.count ? figure->times.values[i]
-                                                                     : share * scene.end_time);
+      const double wanted = figure->times.count ? figure->times.values[i] : share * scene.end_time;
+      const size_t state = state_nearest(motion, wanted);
       const bool has_states = motion->times.count > 0;
-      if (state != previous) {
+      if (state != previous && (i == 0 || !has_stopped(motion, wanted))) {
         const double paleness = has_states ? 0.7 * (1 - share) : 0;
         const double time = has_states ? motion->times.values[state] : motion->time_reached;
         add_state(arena, figure, motion, state, paleness, text_format(arena, "t = %.4g", time),

@@ -1,13 +1,26 @@
 /* The energy, trace and phase figures: a curve for each run, through its samples. */
 #include "report/axis.h"
+#include "report/curves.h"
 #include "report/series.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* More stretches of time than this are finer than a printed line. */
-enum { MOST_STRETCHES = 500, MOST_PATH_POINTS = 4000, MOST_DEFAULT_RUNS = 30 };
+/* Past so many runs, a figure that no one asked for has only the finest of each ladder. */
+enum { MOST_DEFAULT_RUNS = 12 };
+
+static bool is_time(const Quantity *quantity) {
+  return text_equal(quantity->name, "time");
+}
+
+static bool is_coordinate(const Quantity *quantity) {
+  return strlen(quantity->name) == 1;
+}
+
+/* Of the sampled quantities, those that are also columns. */
+static bool is_error(const Quantity *quantity) {
+  return quantity->is_column;
+}
 
 /* NAME_error is the distance of NAME, a number or a vector, from its initial value. */
 static Array samples_of(Arena *arena, const Table *runs, size_t row, const Quantity *quantity) {
@@ -31,111 +44,89 @@ static Array samples_of(Arena *arena, const Table *runs, size_t row, const Quant
   return samples;
 }
 
-/* Keeps the lowest and the highest sample of each stretch, so that a band keeps its width. */
-static Points thin_over_time(Arena *arena, const double *x, const double *y, size_t count) {
-  Points points = {0};
-  const size_t stride = count > 2 * MOST_STRETCHES ? count / MOST_STRETCHES : 1;
-  for (size_t first = 0; first < count; first += stride) {
-    const size_t end = first + stride < count ? first + stride : count;
-    size_t lowest = first, highest = first;
-    for (size_t i = first; i < end; i++) {
-      lowest = y[i] < y[lowest] ? i : lowest;
-      highest = y[i] > y[highest] ? i : highest;
-    }
-    for (size_t i = first; i < end; i++) {
-      if (i == lowest || i == highest || i == 0 || i == count - 1) {
-        LIST_PUSH(arena, points, (Point){x[i], y[i], POINT_TAME});
-      }
-    }
-  }
-  return points;
+/* Energy that grows faster than the cube of time is a blow-up, and anything slower a drift. */
+static bool blows_up(const Table *runs, size_t row) {
+  const Array energy = table_array(runs, "sample_energy", row);
+  return !text_equal(table_text(runs, "status", row), "ok") ||
+         (text_equal(table_text(runs, "energy_trend", row), "growing") && energy.count > 0 &&
+          energy.values[energy.count - 1] - energy.values[0] >
+              8 * (energy.values[energy.count / 2] - energy.values[0]));
 }
 
-static Points thin_evenly(Arena *arena, const double *x, const double *y, size_t count) {
-  Points points = {0};
-  for (size_t i = 0; i < count; i += 1 + count / MOST_PATH_POINTS) {
-    LIST_PUSH(arena, points, (Point){x[i], y[i], POINT_TAME});
-  }
-  return points;
-}
-
+/* Over time, only the samples in view and their two neighbours. */
 static Points run_points(Arena *arena, const Figure *figure, const Table *runs, size_t row) {
   const Array x = samples_of(arena, runs, row, figure->x.quantity);
   const Array y = samples_of(arena, runs, row, figure->y.quantity);
+  const double *const range = is_time(figure->x.quantity) ? figure->x.range : NULL;
   size_t first = 0, end = x.count == y.count ? x.count : 0;
-  if (end == 0) {
-    return (Points){0};
-  }
-  if (!text_equal(figure->x.quantity->name, "time")) {
-    return thin_evenly(arena, x.values, y.values, end);
-  }
-  while (figure->x.range && first + 1 < end && x.values[first + 1] < figure->x.range[0]) {
+  while (range && first + 1 < end && x.values[first + 1] < range[0]) {
     first++;
   }
-  while (figure->x.range && first + 1 < end && x.values[end - 2] > figure->x.range[1]) {
+  while (range && first + 1 < end && x.values[end - 2] > range[1]) {
     end--;
   }
-  return thin_over_time(arena, x.values + first, y.values + first, end - first);
+  const PointWeight weight = blows_up(runs, row) ? POINT_WILD : POINT_TAME;
+  const Points points = {NEW(arena, Point, end - first), end - first, end - first};
+  for (size_t i = first; i < end; i++) {
+    points.items[i - first] = (Point){x.values[i], y.values[i], weight};
+  }
+  return points;
 }
 
-static void add_run(Arena *arena, const Figure *figure, const Table *runs, const Series *series,
-                    Panel *panel) {
-  const size_t row = series->row;
-  const char *const status = table_text(runs, "status", row);
-  const bool is_ok = text_equal(status, "ok");
-  const Points points = run_points(arena, figure, runs, row);
-  if (!is_ok || text_equal(table_text(runs, "energy_trend", row), "growing")) {
-    for (size_t i = 0; i < points.count; i++) {
-      points.items[i].weight = POINT_WILD;
+static const char *run_label(Arena *arena, const Table *runs, const Series *series) {
+  const char *const status = table_text(runs, "status", series->row);
+  return text_equal(status, "ok") ? series->label
+                                  : text_format(arena, "%s (%s at t = %.4g)", series->label, status,
+                                                table_number(runs, "time", series->row));
+}
+
+/* Such a panel is best seen on a log scale. */
+static bool has_only_vast_blow_ups(const Panel *panel) {
+  double highest = 0, lowest = INFINITY;
+  for (size_t c = 0; c < panel->curves.count; c++) {
+    const Points points = panel->curves.items[c].points;
+    for (size_t i = 1; i < points.count; i++) {
+      if (points.items[i].weight == POINT_TAME) {
+        return false;
+      }
+      highest = fmax(highest, points.items[i].y);
+      lowest = fmin(lowest, points.items[i].y);
     }
   }
-  panel_add(arena, panel, (Curve){DRAW_MARKED_LINE, series->pen, points},
-            is_ok ? series->label
-                  : text_format(arena, "%s (%s at t = %.4g)", series->label, status,
-                                table_number(runs, "time", row)));
+  return lowest > 0 && highest > 1e4 * lowest;
 }
 
-/* The length of the curve's line within view, in sides of the panel. */
-static double ink_of(const Panel *panel, const Curve *curve) {
-  double ink = 0;
-  for (size_t i = 1; i < curve->points.count; i++) {
-    const Point from = curve->points.items[i - 1], to = curve->points.items[i];
-    const double length = hypot(axis_share(&panel->x, to.x) - axis_share(&panel->x, from.x),
-                                axis_share(&panel->y, to.y) - axis_share(&panel->y, from.y));
-    ink += length < 1.5 ? length : 0;
+static void add_band(Arena *arena, Envelope envelope, Pen pen, Panel *panel) {
+  const uint32_t pale = pen_shade(pen.colour, 0.8);
+  Curve shade = {DRAW_SHADE, {.colour = pale, .fill = pale}, {0}};
+  for (size_t i = 0; i < envelope.upper.count; i++) {
+    LIST_PUSH(arena, shade.points, envelope.upper.items[i]);
   }
-  return ink;
-}
-
-/* A curve that fills a band goes behind the others, in a thin line without dashes. Samples too far
-   apart to follow an orbit are not joined. */
-static void calm_busy_curves(Arena *arena, const Figure *figure, Panel *panel) {
-  const bool is_orbit = !text_equal(figure->x.quantity->name, "time");
-  Curve *const curves = panel->curves.items;
-  double *const inks = NEW(arena, double, panel->curves.count);
-  for (size_t i = 0; i < panel->curves.count; i++) {
-    Curve curve = curves[i];
-    const double ink = ink_of(panel, &curve);
-    if (is_orbit && curve.points.count > 100 && ink > 0.15 * (double)curve.points.count) {
-      curve.drawing = DRAW_DOTS;
-    } else if (ink > 10) {
-      curve.pen.dash = DASH_SOLID;
-      curve.pen.width = 0.5;
-    }
-    panel->legend.items[i].pen = curve.pen;
-    panel->legend.items[i].drawing = curve.drawing;
-    size_t place = i;
-    for (; place > 0 && inks[place - 1] < ink; place--) {
-      curves[place] = curves[place - 1];
-      inks[place] = inks[place - 1];
-    }
-    curves[place] = curve;
-    inks[place] = ink;
+  for (size_t i = envelope.lower.count; i-- > 0;) {
+    LIST_PUSH(arena, shade.points, envelope.lower.items[i]);
   }
+  panel_add(arena, panel, shade, NULL);
+  panel_add(arena, panel, (Curve){DRAW_LINE, pen, envelope.lower}, NULL);
 }
 
-static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure) {
-  const Rows selected = series_runs(arena, runs, figure);
+/* A curve that swings too fast to be drawn becomes a band. An error keeps only its peaks, as its
+   dips tell nothing. Gives whether there was such a curve. */
+static bool wrap_fast_curves(Arena *arena, const Figure *figure, Panel *panel) {
+  bool has_any = false;
+  for (size_t c = 0; is_time(figure->x.quantity) && c < panel->legend.count; c++) {
+    const Envelope envelope = curves_envelope(arena, panel->curves.items[c].points);
+    if (envelope.upper.count > 0) {
+      has_any = true;
+      panel->curves.items[c].points = envelope.upper;
+      if (!is_error(figure->y.quantity)) {
+        add_band(arena, envelope, panel->curves.items[c].pen, panel);
+      }
+    }
+  }
+  return has_any;
+}
+
+static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure, Rows selected) {
   Rows rows = {0};
   for (size_t i = 0; i < selected.count; i++) {
     const size_t row = selected.items[i];
@@ -150,15 +141,28 @@ static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure) 
   return rows;
 }
 
-static bool is_coordinate(const Quantity *quantity) {
-  return strlen(quantity->name) == 1;
-}
-
-static const char *label_of(Arena *arena, const Results *results, const Quantity *quantity) {
+/* Where the probe is no plain position. */
+static const char *label_of(const Results *results, const Quantity *quantity) {
+  static const struct {
+    const char *model, *quantity, *label;
+  } LABELS[] = {
+      {"solid", "x", "Displacement in x"},
+      {"solid", "y", "Displacement in y"},
+      {"solid", "z", "Displacement in z"},
+      {"pendulum", "x", "Angle"},
+      {"pendulum", "vx", "Angular velocity"},
+      {"rigid_body", "vx", "Angular velocity about axis 1"},
+      {"rigid_body", "vy", "Angular velocity about axis 2"},
+      {"rigid_body", "vz", "Angular velocity about axis 3"},
+  };
   const Table *const setup = results_find(results, "setup");
-  return is_coordinate(quantity) && setup && text_equal(table_text(setup, "model", 0), "solid")
-             ? text_format(arena, "Displacement in %s", quantity->name)
-             : quantity->label;
+  for (size_t i = 0; setup && i < COUNT(LABELS); i++) {
+    if (text_equal(LABELS[i].model, table_text(setup, "model", 0)) &&
+        text_equal(LABELS[i].quantity, quantity->name)) {
+      return LABELS[i].label;
+    }
+  }
+  return quantity->label;
 }
 
 Frames chart_samples(Arena *arena, const Results *results, const Figure *figure) {
@@ -166,29 +170,40 @@ Frames chart_samples(Arena *arena, const Results *results, const Figure *figure)
   if (!runs) {
     return (Frames){0};
   }
-  const Grouping grouping = series_group(arena, results, runs, rows_to_show(arena, runs, figure),
-                                         SERIES_OF_RUNS, figure->panels);
+  const Rows selected = series_runs(arena, runs, figure);
+  const Rows rows = rows_to_show(arena, runs, figure, selected);
+  const Grouping grouping =
+      series_group(arena, results, runs, rows, SERIES_OF_RUNS, figure->panels);
   const Quantity *const x = figure->x.quantity, *const y = figure->y.quantity;
-  Chart chart = {.caption = grouping.caption,
+  Chart chart = {.columns = grouping.columns,
                  .keeps_shape = is_coordinate(x) && is_coordinate(y) &&
                                 figure->x.scale != SCALE_LOG && figure->y.scale != SCALE_LOG};
+  bool has_fast_curves = false;
   for (size_t g = 0; g < grouping.groups.count; g++) {
     const Group *const group = &grouping.groups.items[g];
-    /* The quantities that are also columns are errors, which differ by orders of magnitude. */
     Panel panel = {.title = group->title,
-                   .x = axis_create(&figure->x, label_of(arena, results, x), x->is_column),
-                   .y = axis_create(&figure->y, label_of(arena, results, y), y->is_column),
+                   .x = axis_create(&figure->x, label_of(results, x), is_error(x)),
                    .alarm = "These runs have no such samples."};
     for (size_t i = 0; i < group->series.count; i++) {
-      add_run(arena, figure, runs, &group->series.items[i], &panel);
-      panel.alarm = panel.curves.items[i].points.count > 0 ? NULL : panel.alarm;
+      const Series *const series = &group->series.items[i];
+      const Points points = run_points(arena, figure, runs, series->row);
+      panel_add(arena, &panel, (Curve){DRAW_LINE, series->pen, points},
+                run_label(arena, runs, series));
+      panel.alarm = points.count > 0 ? NULL : panel.alarm;
     }
-    axis_fit(figure, &panel, 1);
+    panel.y = axis_create(&figure->y, label_of(results, y),
+                          is_error(y) || has_only_vast_blow_ups(&panel));
+    has_fast_curves |= wrap_fast_curves(arena, figure, &panel);
     LIST_PUSH(arena, chart.panels, panel);
   }
-  axis_fit(figure, chart.panels.items, grouping.are_alike ? chart.panels.count : 0);
+  axis_fit_panels(figure, chart.panels.items, chart.panels.count);
   for (size_t g = 0; g < chart.panels.count; g++) {
-    calm_busy_curves(arena, figure, &chart.panels.items[g]);
+    curves_finish(arena, &chart.panels.items[g]);
   }
+  const char *const remark =
+      is_error(y) ? "Fast swings are shown by their peaks. " : "Fast swings are shown as bands. ";
+  chart.caption = text_format(arena, "%s%s%s", has_fast_curves ? remark : "",
+                              rows.count < selected.count ? "The finest step of each ladder. " : "",
+                              grouping.caption ? grouping.caption : "");
   return chart_still(arena, chart);
 }

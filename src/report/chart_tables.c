@@ -1,5 +1,6 @@
 /* The figures that draw a table of their own: spectrum and mesh convergence. */
 #include "report/axis.h"
+#include "report/curves.h"
 #include "report/series.h"
 
 #include <math.h>
@@ -37,13 +38,12 @@ static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figu
       point->y = which > 0 && point->x > M_PI ? NAN : fabs(point->y) < ROUND_OFF ? 0 : point->y;
       point->weight = fabs(point->y) > (which == 0 ? 1.25 : 0.5) ? POINT_ASIDE : POINT_TAME;
     }
-    const bool is_last = which + 1 == COUNT(SPECTRUM_PANELS);
-    panel_add(arena, &panel, (Curve){DRAW_MARKED_LINE, series->pen, points},
-              is_last ? series->label : NULL);
+    panel_add(arena, &panel, (Curve){DRAW_LINE, series->pen, points}, series->label);
   }
   static const double RADII[] = {-0.05, 1.25};
   wishes.y.range = which == 0 && !wishes.y.range && !panel.y.is_log ? RADII : wishes.y.range;
   axis_fit(&wishes, &panel, 1);
+  curves_finish(arena, &panel);
   return panel;
 }
 
@@ -101,14 +101,15 @@ static void add_convergence(Arena *arena, const Table *table, const Series *seri
                                   table_array(table, "values", series->row));
   const double order = table_number(table, "order", series->row);
   const double gci = table_number(table, "gci", series->row);
-  const char *text = series->label;
+  LegendEntry entry = {DRAW_MARKED_LINE, series->pen, series->label, {0}};
   if (points.count > 0 && !isnan(order + gci)) {
     add_extrapolation(arena, table, series, points.items[points.count - 1], panel);
-    text = text_format(arena, "%s: order %.2f, GCI %.2g%%", text, order, 100 * gci);
+    entry.cells[0] = text_format(arena, "%.2f", order);
+    entry.cells[1] = text_format(arena, "%.2g%%", 100 * gci);
   }
   panel_add(arena, panel, (Curve){DRAW_LINE, series->pen, points}, NULL);
   panel_add(arena, panel, (Curve){DRAW_MARKERS, series->pen, points}, NULL);
-  LIST_PUSH(arena, panel->legend, (LegendEntry){DRAW_MARKED_LINE, series->pen, text});
+  LIST_PUSH(arena, panel->legend, entry);
 }
 
 /* The rows that reach the finest mesh hold all the coarser ones too. */
@@ -140,6 +141,7 @@ Frames chart_mesh_convergence(Arena *arena, const Results *results, const Figure
       const Group *const group = &grouping.groups.items[g];
       const char *const label = text_format(arena, "Displacement in %s", COMPONENTS[c]);
       Panel panel = {.title = group->title,
+                     .headings = {"order", "GCI"},
                      .x = axis_create(&figure->x, "Mesh spacing", false),
                      .y = axis_create(&figure->y, label, false)};
       for (size_t i = 0; i < group->series.count; i++) {

@@ -1,58 +1,16 @@
 #include "report/layout.h"
 
-#include <ctype.h>
+#include "report/legend.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const double POINTS_IN_A_CENTIMETRE = 72 / 2.54;
 
 /* 8.5 and 17.5 cm, which one and two columns of most journals hold. */
 static const double ONE_COLUMN = 240, TWO_COLUMNS = 495;
 
-/* In sizes of the type. */
-static const double LINE = 1.3, EDGE = 0.4, SWATCH = 2.6, SWATCH_GAP = 0.5, ENTRY_GAP = 1;
-
-enum { MOST_LINES = 12, ALARM_COLOUR = 0xB00020, NOTE_COLOUR = 0x404040 };
-
-/* Helvetica's widths, roughly, and a little over for the fonts that stand in for it. */
-static double byte_width(char byte) {
-  const unsigned char code = (unsigned char)byte;
-  if (code >= 0x80) {
-    return code < 0xC0 ? 0 : code < 0xE3 ? 0.7 : 1.05;
-  }
-  return strchr(" !'(),./:;I[\\]`fijlrt{|}-", byte) ? 0.33
-         : strchr("%@MWmw", byte)                   ? 0.95
-         : isupper(code)                            ? 0.75
-                                                    : 0.6;
-}
-
-static double text_width(const char *text) {
-  double width = 0;
-  for (; *text; text++) {
-    width += byte_width(*text);
-  }
-  return width;
-}
-
-/* Lines of at most `room` sizes of the type, broken at spaces where there are any. */
-static TextList wrap(Arena *arena, const char *text, double room) {
-  TextList lines = {0};
-  while (text && *text && lines.count < MOST_LINES) {
-    size_t length = 0, words_length = 0;
-    for (double width = 0; text[length]; length++) {
-      words_length = text[length] == ' ' ? length : words_length;
-      width += byte_width(text[length]);
-      if (width > fmax(room, 2) + 1e-9) {
-        length = words_length ? words_length : length;
-        break;
-      }
-    }
-    LIST_PUSH(arena, lines, text_copy(arena, text, length));
-    text += length + strspn(text + length, " ");
-  }
-  return lines;
-}
+enum { ALARM_COLOUR = 0xB00020 };
 
 typedef struct {
   Arena *arena;
@@ -63,52 +21,14 @@ typedef struct {
   Page page;
 } Typesetter;
 
-/* Sets text from `label.y` downwards, and gives the height that it takes. */
 static double add_text(Typesetter *setter, Label label, double room) {
-  const TextList lines = wrap(setter->arena, label.text, room / label.size);
-  label.y += LINE * label.size / 2;
-  for (size_t i = 0; i < lines.count; i++) {
-    label.text = lines.items[i];
-    label.tight_room = label.size * text_width(label.text) > 0.75 * room ? room : 0;
-    LIST_PUSH(setter->arena, setter->page.labels, label);
-    label.y += LINE * label.size;
-  }
-  return LINE * label.size * (double)lines.count;
+  return page_add_text(setter->arena, &setter->page, label, room);
 }
 
 /* A title or an axis label shrinks a little rather than break. */
 static double size_to_fit(const Typesetter *setter, const char *text, double size, double room) {
-  const double fitting = floor(10 * room / fmax(1, text_width(text))) / 10;
+  const double fitting = floor(10 * room / fmax(1, page_text_width(text))) / 10;
   return fitting >= 0.7 * setter->size ? fmin(size, fitting) : 0.9 * size;
-}
-
-static double add_legend(Typesetter *setter, const Panel *panel, double left, double right,
-                         double indent, double top) {
-  const double size = setter->size * (setter->columns > 2 ? 0.875 : 1);
-  const double lead = (SWATCH + SWATCH_GAP) * size;
-  const size_t count = panel->legend.count;
-  double widest = 0;
-  for (size_t i = 0; i < count; i++) {
-    widest = fmax(widest, lead + size * text_width(panel->legend.items[i].text));
-  }
-  const double pitch = widest + ENTRY_GAP * size;
-  const size_t fitting = (size_t)fmax(1, (right - left + ENTRY_GAP * size) / pitch);
-  const size_t rows = (count + fitting - 1) / fitting;
-  double bottom = top, y = top;
-  for (size_t i = 0; i < count; i++) {
-    const size_t columns = (count + rows - 1) / rows, column = i / rows;
-    const double start =
-        fmax(left, fmin(indent, right + ENTRY_GAP * size - pitch * (double)columns));
-    const double x = start + pitch * (double)column;
-    y = i % rows == 0 ? top : y;
-    LIST_PUSH(setter->arena, setter->page.swatches,
-              (Swatch){&panel->legend.items[i], x, x + SWATCH * size, y + LINE * size / 2});
-    y += add_text(setter,
-                  (Label){panel->legend.items[i].text, x + lead, y, size, .alignment = ALIGN_LEFT},
-                  right - x - lead);
-    bottom = fmax(bottom, y);
-  }
-  return bottom - top;
 }
 
 static double widest_tick(Ticks ticks) {
@@ -116,11 +36,11 @@ static double widest_tick(Ticks ticks) {
   for (size_t i = 0; i < ticks.count; i++) {
     const Tick *const tick = &ticks.items[i];
     const double power =
-        tick->power ? 1.8 + 0.5 * (tick->power < 0) + 0.5 * (abs(tick->power) > 9) : 0;
+        tick->power ? 1.8 + 0.5 * (tick->power < 0) + 0.5 * floor(log10(abs(tick->power))) : 0;
     const double sign = tick->digits[0] == '-' ? 0.3 : 0;
     const double times = tick->power && tick->digits[0] ? 0.6 : 0;
-    widest =
-        tick->is_minor ? widest : fmax(widest, sign + text_width(tick->digits) + times + power);
+    widest = tick->is_minor ? widest
+                            : fmax(widest, sign + page_text_width(tick->digits) + times + power);
   }
   return widest;
 }
@@ -170,12 +90,55 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
     const Note *const note = &panel->notes.items[i];
     LIST_PUSH(setter->arena, setter->page.labels,
               (Label){note->text, box.left + width * axis_share(&box.x, note->at.x),
-                      box.bottom - height * axis_share(&box.y, note->at.y), 0.875 * size,
+                      box.bottom - height * axis_share(&box.y, note->at.y), SMALL_TYPE * size,
                       ALIGN_LEFT, .colour = NOTE_COLOUR});
   }
   LIST_PUSH(setter->arena, setter->page.boxes, box);
-  y += panel->legend.count ? EDGE * size : 0;
-  return y + add_legend(setter, panel, cell_left + EDGE * size, box.right + size, box.left, y);
+  return y;
+}
+
+/* Under the boxes from `first` to `last`; gives the lowest point that it reaches. */
+static double add_legend(Typesetter *setter, size_t first, size_t last, double top) {
+  const Panel *const panel = &setter->chart->panels.items[first];
+  const Box *const boxes = setter->page.boxes.items;
+  const double cell = setter->page.width / (double)setter->columns, edge = EDGE * setter->size;
+  const LegendRoom room = {
+      cell * (double)(first % setter->columns) + edge, (boxes[first].left + boxes[last].right) / 2,
+      cell * (double)(last % setter->columns + 1) - edge, top + (panel->legend.count ? edge : 0)};
+  const double size = setter->size * (setter->columns > 2 && first == last ? SMALL_TYPE : 1);
+  return room.top + legend_add(setter->arena, &setter->page, panel, room, size);
+}
+
+static bool share_a_legend(const Chart *chart, size_t first, size_t end) {
+  bool agree = true;
+  for (size_t i = first + 1; agree && i < end; i++) {
+    agree = legends_agree(&chart->panels.items[first], &chart->panels.items[i]);
+  }
+  return agree;
+}
+
+/* A legend is said once for a row of panels that share it, and not at all if the last row will. */
+static double add_legends(Typesetter *setter, size_t first, size_t end, double top) {
+  const Chart *const chart = setter->chart;
+  if (end < chart->panels.count && share_a_legend(chart, 0, chart->panels.count)) {
+    return top;
+  }
+  if (share_a_legend(chart, first, end)) {
+    return add_legend(setter, first, end - 1, top);
+  }
+  double bottom = top;
+  for (size_t i = first; i < end; i++) {
+    bottom = fmax(bottom, add_legend(setter, i, i, top));
+  }
+  return bottom;
+}
+
+/* Such as (b), for a paper's text to point to. */
+static const char *panel_letter(const Typesetter *setter, size_t position) {
+  const size_t count = setter->chart->panels.count;
+  return count > 1 && count <= 26 && setter->figure->kind != FIGURE_ANIMATION
+             ? text_format(setter->arena, "(%c)", (int)('a' + position))
+             : NULL;
 }
 
 /* What stands left and right of every box. */
@@ -194,7 +157,12 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
     const double middle = cell * (double)(i - first + 1) - margins.right - width / 2;
     const Label title = {chart->panels.items[i].title, middle, top, setter->size,
                          .alignment = ALIGN_CENTRE};
-    box_top = fmax(box_top, top + 0.2 * setter->size + add_text(setter, title, width));
+    const Label letter = {panel_letter(setter, i), cell * (double)(i - first) + EDGE * setter->size,
+                          top, setter->size, .alignment = ALIGN_LEFT};
+    const double room = setter->chart->hides_axes && letter.text ? width - 3 * setter->size : width;
+    box_top =
+        fmax(box_top, top + 0.2 * setter->size +
+                          fmax(add_text(setter, letter, cell), add_text(setter, title, room)));
   }
   for (size_t i = first; i < end; i++) {
     const double right = cell * (double)(i - first + 1) - margins.right;
@@ -204,7 +172,7 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
     bottom = fmax(
         bottom, add_panel(setter, panel, fill_box(setter, panel, box), cell * (double)(i - first)));
   }
-  return bottom + EDGE * setter->size / 2;
+  return add_legends(setter, first, end, bottom) + EDGE * setter->size / 2;
 }
 
 static void set_page(Typesetter *setter, Margins margins, double box_height) {
@@ -219,7 +187,7 @@ static void set_page(Typesetter *setter, Margins margins, double box_height) {
   for (size_t first = 0; first < setter->chart->panels.count; first += setter->columns) {
     y = add_row(setter, first, margins, y + (first > 0 ? 2 : 0.5) * EDGE * size, box_height);
   }
-  const double caption_size = setter->figure->kind == FIGURE_ANIMATION ? size : 0.875 * size;
+  const double caption_size = setter->figure->kind == FIGURE_ANIMATION ? size : SMALL_TYPE * size;
   y += add_text(setter,
                 (Label){setter->chart->caption, width / 2, y, caption_size, ALIGN_CENTRE,
                         .colour = NOTE_COLOUR},
@@ -242,11 +210,16 @@ static size_t count_columns(const Figure *figure, const Chart *chart) {
   if (chart->columns) {
     return chart->columns;
   }
+  double widest = 0;
+  for (size_t i = 0; i < count; i++) {
+    widest = fmax(widest, legend_width(&chart->panels.items[i]));
+  }
+  const bool is_narrow = SMALL_TYPE * figure->font_size * widest < TWO_COLUMNS / 3;
   if (figure->size) {
     const double even = sqrt((double)count * figure->size[0] / figure->size[1]);
     return (size_t)fmax(1, fmin(round(even), (double)count));
   }
-  return count <= 3 ? 1 : count == 4 ? 2 : 3;
+  return count <= 3 ? 1 : count == 4 || !is_narrow ? 2 : 3;
 }
 
 static double natural_box_height(const Typesetter *setter, Margins margins) {
@@ -258,7 +231,7 @@ static double natural_box_height(const Typesetter *setter, Margins margins) {
     return width * fmax(0.25, fmin(ratio, 1.1));
   }
   const bool is_stack = setter->columns == 1 && chart->panels.count > 1;
-  return width * (is_stack ? 0.55 : setter->columns > 2 ? 0.9 : 0.75);
+  return width * (is_stack ? 0.55 : setter->columns > 2 ? 0.9 : setter->columns > 1 ? 0.65 : 0.75);
 }
 
 /* Ticks set the margins, and text the height that is left; so the page is set more than once. */

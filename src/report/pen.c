@@ -1,36 +1,76 @@
 #include "report/pen.h"
 
-#include "base/text.h"
-#include "scheme/scheme.h"
-
 #include <math.h>
+
+enum { COLOUR_COUNT = 8 };
 
 /* Okabe and Ito's colours for colour-blind readers, with Tol's wine for their pale yellow. Dashes
    and markers tell curves apart in grey print. */
-static const uint32_t COLOURS[] = {0x0072B2, 0xD55E00, 0x009E73, 0x000000,
-                                   0xE69F00, 0xCC79A7, 0x56B4E9, 0x882255};
+static const uint32_t COLOURS[COLOUR_COUNT] = {0x0072B2, 0xD55E00, 0x009E73, 0x000000,
+                                               0xE69F00, 0xCC79A7, 0x56B4E9, 0x882255};
 
-/* The schemes that most often share a figure get a colour each. */
-static const char *const COMMON[] = {"backward_euler", "bdf2",   "symplectic_euler",  "rk4",
-                                     "forward_euler",  "verlet", "implicit_midpoint", "newmark"};
+/* A column for each colour, so that schemes that are often compared stand in different ones. A
+   scheme's style is its place in the table, counted row by row. */
+// clang-format off
+static const char *const SEATS[][COLOUR_COUNT] = {
+    {"backward_euler", "bdf2", "symplectic_euler", "rk4", "forward_euler", "verlet", "implicit_midpoint", "newmark"},
+    {"gsl_rk8pd", "gsl_rkf45", "sdirk3", "radau5", "generalized_alpha", "bdf4", "yoshida4", "kahan_li8"},
+    {"gauss4", "yoshida8", "blanes_moan4", "trbdf2", "yoshida6", "hht", "blanes_casas8", "bdf3"},
+    {"heun", "explicit_midpoint", "bathe", "leapfrog", "ruth3", "sdirk4", "sdirk2", "dopri5"},
+    {"lgvi", "gauss6", "avf", "gsl_msbdf", "gsl_bsimp", "linearly_implicit_euler", "", ""},
+};
+// clang-format on
 
-/* So many styles differ in colour, dash or marker. The markers slip by one whenever they would
-   repeat together with the colours. */
-enum { STYLE_COUNT = 120 };
+enum { NO_SEAT = COUNT(SEATS) * COLOUR_COUNT };
 
-static size_t style_of(const char *scheme) {
-  for (size_t i = 0; i < COUNT(COMMON); i++) {
-    if (text_equal(COMMON[i], scheme)) {
-      return i;
-    }
+static size_t seat_of(const char *scheme) {
+  size_t seat = scheme[0] ? 0 : NO_SEAT;
+  while (seat < NO_SEAT && !text_equal(SEATS[seat / COLOUR_COUNT][seat % COLOUR_COUNT], scheme)) {
+    seat++;
   }
-  size_t style = COUNT(COMMON);
-  for (const Scheme *row = NULL; (row = scheme_at(style - COUNT(COMMON))); style++) {
-    if (text_equal(row->name, scheme)) {
-      return style;
-    }
+  return seat;
+}
+
+static size_t style_of_guest(TextList study_schemes, const char *scheme) {
+  size_t users[COLOUR_COUNT] = {0};
+  for (size_t i = 0; i < study_schemes.count; i++) {
+    const size_t seat = seat_of(study_schemes.items[i]);
+    users[seat % COLOUR_COUNT] += seat != NO_SEAT;
   }
-  return scheme[0] ? style + hash_text((Hash){0}, scheme).low % STYLE_COUNT : 0;
+  for (size_t i = 0;; i++) {
+    size_t colour = 0;
+    for (size_t other = 1; other < COLOUR_COUNT; other++) {
+      colour = users[other] < users[colour] ? other : colour;
+    }
+    if (i == study_schemes.count || text_equal(study_schemes.items[i], scheme)) {
+      return NO_SEAT + users[colour] * COLOUR_COUNT + colour;
+    }
+    users[colour] += seat_of(study_schemes.items[i]) == NO_SEAT;
+  }
+}
+
+/* The markers slip by one after each round of dashes, or they would repeat together. */
+Pen pen_of_scheme(TextList study_schemes, const char *scheme) {
+  const size_t seat = seat_of(scheme);
+  const size_t style = seat == NO_SEAT ? style_of_guest(study_schemes, scheme) : seat;
+  return (Pen){.colour = COLOURS[style % COLOUR_COUNT],
+               .dash = (Dash)(style % DASH_COUNT),
+               .marker = (unsigned)((style + style / DASH_COUNT) % MARKER_COUNT),
+               .width = 1};
+}
+
+static double brightness_of(uint32_t colour) {
+  return (0.3 * (colour >> 16) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)) / 255;
+}
+
+/* A dark colour has more room towards white, and a bright one towards black. */
+Pen pen_of_variant(Pen pen, size_t position, size_t count) {
+  if (count > 1) {
+    const double share = (double)position / (double)(count - 1);
+    pen.colour = pen_shade(pen.colour, 0.62 * (1 - share) - 0.65 * brightness_of(pen.colour));
+    pen.dash = (Dash)((count - 1 - position) % DASH_COUNT);
+  }
+  return pen;
 }
 
 uint32_t pen_shade(uint32_t colour, double amount) {
@@ -40,17 +80,4 @@ uint32_t pen_shade(uint32_t colour, double amount) {
     shaded |= (uint32_t)lround(channel + fabs(amount) * ((amount > 0) * 255 - channel)) << shift;
   }
   return shaded;
-}
-
-Pen pen_of_scheme(const char *scheme, size_t position, size_t count) {
-  const size_t style = style_of(scheme);
-  Pen pen = {.colour = COLOURS[style % COUNT(COLOURS)],
-             .dash = (Dash)(style % DASH_COUNT),
-             .marker = (unsigned)((style + style / 24) % MARKER_COUNT),
-             .width = 1};
-  if (count > 1) {
-    pen.colour = pen_shade(pen.colour, 0.45 - 0.65 * (double)position / (double)(count - 1));
-    pen.dash = (Dash)((count - 1 - position) % DASH_COUNT);
-  }
-  return pen;
 }

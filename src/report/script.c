@@ -1,5 +1,6 @@
 #include "report/script.h"
 
+#include "report/data.h"
 #include "report/escape.h"
 #include "report/layout.h"
 
@@ -30,80 +31,15 @@ static const Terminal TERMINALS[FORMAT_COUNT] = {
 };
 // clang-format on
 
-/* gnuplot's filled circle, square, triangle, diamond, inverted triangle and pentagon. The open
+/* gnuplot's filled circle, square, triangle, diamond and inverted triangle. The open
    form of each is one less. */
-static const int MARKERS[MARKER_COUNT] = {7, 5, 9, 13, 11, 15};
+static const int MARKERS[MARKER_COUNT] = {7, 5, 9, 13, 11};
 static const char *const DASHES[DASH_COUNT] = {"solid", "(5,2.5)", "(6,2,0.5,2)", "(2,2)",
-                                               "(0.5,2)"};
+                                               "(0.8,1.8)"};
 
 Output script_output(Format format) {
   return TERMINALS[format].output;
 }
-
-/* Data */
-
-/* gnuplot clips in integers, which a blow-up overflows. */
-static double within_reach(const Axis *axis, double value) {
-  const double reach = axis->is_log ? 0.5 : 30, share = axis_share(axis, value);
-  return share > 1 + reach ? axis_value(axis, 1 + reach)
-         : share < -reach  ? axis_value(axis, -reach)
-                           : value;
-}
-
-static bool has_place(const Panel *panel, Point point) {
-  return isfinite(point.x) && isfinite(point.y) && (point.x > 0 || !panel->x.is_log) &&
-         (point.y > 0 || !panel->y.is_log);
-}
-
-static bool has_data(const Panel *panel, const Curve *curve) {
-  for (size_t i = 0; i < curve->points.count; i++) {
-    if (has_place(panel, curve->points.items[i])) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/* Enough to place a point within a hundred-thousandth of the axis. */
-static int digits_for(const Axis *axis) {
-  const double size = fmax(fabs(axis->low), fabs(axis->high));
-  return (int)fmin(17, 6 + log10(size / (axis->high - axis->low)) + 0.5);
-}
-
-static void write_points(FILE *file, const Panel *panel, Points points) {
-  const int x_digits = digits_for(&panel->x), y_digits = digits_for(&panel->y);
-  bool is_in_line = false;
-  for (size_t i = 0; i < points.count; i++) {
-    const Point point = points.items[i];
-    if (has_place(panel, point)) {
-      fprintf(file, "%.*g %.*g\n", x_digits, within_reach(&panel->x, point.x), y_digits,
-              within_reach(&panel->y, point.y));
-    } else if (is_in_line) {
-      fputc('\n', file);
-    }
-    is_in_line = has_place(panel, point);
-  }
-}
-
-/* Named blocks, since gnuplot would read a plain file from its start for every curve. */
-static void write_data(FILE *file, const Frames *frames) {
-  size_t number = 0;
-  for (const Chart *chart = frames->items; chart < frames->items + frames->count; chart++) {
-    for (size_t p = 0; p < chart->panels.count; p++) {
-      const Panel *const panel = &chart->panels.items[p];
-      number++;
-      for (size_t c = 0; c < panel->curves.count; c++) {
-        if (has_data(panel, &panel->curves.items[c])) {
-          fprintf(file, "$panel%zu_curve%zu << END\n", number, c + 1);
-          write_points(file, panel, panel->curves.items[c].points);
-          fputs("END\n", file);
-        }
-      }
-    }
-  }
-}
-
-/* Script */
 
 typedef struct {
   FILE *file;
@@ -142,7 +78,7 @@ static void write_line_style(const Writer *writer, Pen pen) {
 }
 
 static void write_marker_style(const Writer *writer, Drawing drawing, Pen pen) {
-  const double size = drawing == DRAW_DOTS ? 0.25 : drawing == DRAW_MARKED_LINE ? 0.75 : 1;
+  const double size = drawing == DRAW_DOTS ? 0.25 : drawing == DRAW_SMALL_MARKERS ? 0.75 : 0.9;
   const int type = drawing == DRAW_DOTS ? MARKERS[0] : MARKERS[pen.marker];
   fprintf(writer->file, " pt %d ps %.3g", type - (drawing == DRAW_OPEN_MARKERS),
           size * writer->terminal->marker);
@@ -171,7 +107,7 @@ static void write_swatch(const Writer *writer, const Swatch *swatch) {
     fputs("set label \"\" at ", file);
     write_place(writer, (swatch->left + swatch->right) / 2, swatch->y);
     fprintf(file, " front point lc rgb \"#%06X\" lw 0.7", pen.colour);
-    write_marker_style(writer, DRAW_MARKED_LINE, drawing == DRAW_DOTS ? (Pen){0} : pen);
+    write_marker_style(writer, DRAW_SMALL_MARKERS, drawing == DRAW_DOTS ? (Pen){0} : pen);
     fputc('\n', file);
   }
 }
@@ -209,29 +145,21 @@ static void write_axis(const Writer *writer, char letter, const Axis *axis, Tick
 }
 
 static void write_curve(const Writer *writer, const Curve *curve, size_t number) {
-  enum { MARKERS_ON_A_LINE = 5 };
   FILE *const file = writer->file;
   const Pen pen = curve->pen;
   fprintf(file, ", \\\n  $panel%zu_curve%zu", writer->panel_number, number);
-  if (curve->drawing == DRAW_FACES) {
+  if (curve->drawing == DRAW_FACES || curve->drawing == DRAW_SHADE) {
     fprintf(file, " with filledcurves closed fc rgb \"#%06X\" fs solid border rgb \"#%06X\" lw %g",
             pen.fill, pen.colour, pen.width);
-    return;
-  }
-  if (curve->drawing == DRAW_LINE || curve->drawing == DRAW_MARKED_LINE) {
+  } else if (curve->drawing == DRAW_LINE) {
     fputs(" with lines", file);
     write_line_style(writer, pen);
-  }
-  if (curve->drawing == DRAW_MARKED_LINE) { /* staggered, so that equal curves both show */
-    const size_t stride = 1 + curve->points.count / MARKERS_ON_A_LINE;
-    fprintf(file, ", \"\" every %zu::%zu", stride,
-            (size_t)((double)stride * fmod(0.382 * (double)number, 1)));
-  } else if (curve->drawing == DRAW_OPEN_MARKERS) {
-    fputs(" with points lc rgb \"white\"", file);
-    write_marker_style(writer, DRAW_MARKERS, pen);
-    fputs(", \"\"", file);
-  }
-  if (curve->drawing != DRAW_LINE) {
+  } else {
+    if (curve->drawing == DRAW_OPEN_MARKERS) {
+      fputs(" with points lc rgb \"white\"", file);
+      write_marker_style(writer, DRAW_MARKERS, pen);
+      fputs(", \"\"", file);
+    }
     fprintf(file, " with points lc rgb \"#%06X\" lw 0.7", pen.colour);
     write_marker_style(writer, curve->drawing, pen);
   }
@@ -246,9 +174,12 @@ static void write_panel(const Writer *writer, const Panel *panel, const Box *box
   write_axis(writer, 'x', &box->x, box->x_ticks);
   write_axis(writer, 'y', &box->y, box->y_ticks);
   fputs("plot NaN", file);
-  for (size_t c = 0; c < panel->curves.count; c++) {
-    if (has_data(panel, &panel->curves.items[c])) {
-      write_curve(writer, &panel->curves.items[c], c + 1);
+  for (int is_in_front = 0; is_in_front < 2; is_in_front++) {
+    for (size_t c = 0; c < panel->curves.count; c++) {
+      const Curve *const curve = &panel->curves.items[c];
+      if ((curve->drawing != DRAW_SHADE) == is_in_front && data_has_curve(panel, curve)) {
+        write_curve(writer, curve, c + 1);
+      }
     }
   }
   fputc('\n', file);
@@ -336,7 +267,7 @@ bool script_write(const Figure *figure, const Frames *frames, unsigned formats, 
     if (file && is_script) {
       write_script(file, figure, frames, formats);
     } else if (file) {
-      write_data(file, frames);
+      data_write(file, frames);
     }
     is_written = file && file_finish(file, name, error);
   }

@@ -4,7 +4,12 @@
 
 #include <math.h>
 
-enum { MOST_SCHEMES = 6, MOST_VARIANTS = 5, MOST_UNSPLIT = 12, MOST_SPLITS = 12, MOST_PANELS = 36 };
+/* In a panel: schemes, also where they all fit into one, and variants of one scheme.
+   `panels = none` allows MOST_UNSPLIT curves. */
+enum { MOST_SCHEMES = 6, MOST_SCHEMES_ALONE = 8, MOST_VARIANTS = 5, MOST_UNSPLIT = 12 };
+
+/* In a figure: the panels that it is split into by choice, and at all. */
+enum { MOST_SPLITS = 12, MOST_PANELS = 36 };
 
 typedef LIST(const Column *) Columns;
 typedef LIST(Rows) Partition;
@@ -65,6 +70,8 @@ typedef struct {
   Arena *arena;
   const Table *table;
   const Column *scheme;
+  TextList study_schemes;
+  bool has_room;    /* for every row, if variants go on into further panels */
   Columns variants; /* the other columns in which the rows differ */
   Columns split;    /* those that a panel's title gives */
   Grouping grouping;
@@ -118,26 +125,40 @@ static void add_group(Grouper *grouper, const Rows *schemes, size_t count, size_
       const size_t row = rows->items[spread(i, kept, rows->count)];
       const char *const scheme = grouper->scheme->texts[row];
       const char *const label = describe(grouper, named, row);
+      const Pen pen = pen_of_scheme(grouper->study_schemes, scheme);
       LIST_PUSH(arena, group.series,
                 (Series){row,
                          label[0]    ? label
                          : scheme[0] ? scheme
                                      : "solver",
-                         pen_of_scheme(scheme, i, kept)});
+                         pen_of_variant(pen, i, kept), pen.colour});
     }
   }
   LIST_PUSH(arena, grouper->grouping.groups, group);
 }
 
-/* As few panels as hold these rows' schemes, equally full. */
+static size_t panels_for(size_t count, size_t most) {
+  return (count + most - 1) / most;
+}
+
+/* As few panels as hold these rows, equally full. */
 static void add_groups(Grouper *grouper, Rows rows, bool is_one_panel) {
   const Partition schemes = partition(grouper->arena, rows, &grouper->scheme, 1);
-  const size_t count = is_one_panel ? 1 : (schemes.count + MOST_SCHEMES - 1) / MOST_SCHEMES;
-  grouper->grouping.are_alike &= count == 1;
+  if (schemes.count == 1 && grouper->has_room && !is_one_panel) {
+    const size_t count = panels_for(rows.count, MOST_VARIANTS);
+    for (size_t i = 0; i < count; i++) {
+      const size_t first = i * rows.count / count, size = (i + 1) * rows.count / count - first;
+      add_group(grouper, &(Rows){rows.items + first, size, size}, 1, size);
+    }
+    return;
+  }
+  const size_t count = is_one_panel || schemes.count <= MOST_SCHEMES_ALONE
+                           ? 1
+                           : panels_for(schemes.count, MOST_SCHEMES);
   for (size_t i = 0; i < count && grouper->grouping.groups.count < MOST_PANELS; i++) {
     const size_t first = i * schemes.count / count;
     const size_t size = smaller((i + 1) * schemes.count / count - first, MOST_PANELS);
-    const size_t most = (size_t)ceil(MOST_UNSPLIT / (double)size);
+    const size_t most = panels_for(MOST_UNSPLIT, size);
     add_group(grouper, schemes.items + first, size,
               is_one_panel ? most : smaller(most, MOST_VARIANTS));
   }
@@ -149,14 +170,12 @@ static Columns choose_split(const Grouper *grouper, Rows rows, SeriesOf of) {
   const Columns variants = grouper->variants;
   const size_t scheme_count = partition(arena, rows, &grouper->scheme, 1).count;
   const size_t variant_count = partition(arena, rows, variants.items, variants.count).count;
-  const bool are_meshes = variants.count > 0 && text_equal(variants.items[0]->name, "mesh");
-  const bool is_crowded = scheme_count > 1 ? rows.count > 4 : are_meshes && rows.count > 3;
   Columns split = {0};
-  if (scheme_count == rows.count || !is_crowded) {
+  if (scheme_count == rows.count || (scheme_count > 1 && rows.count <= 4)) {
     return split;
   }
   const bool is_product = 2 * rows.count > scheme_count * variant_count;
-  if (is_product && variant_count <= MOST_SPLITS &&
+  if (scheme_count > 1 && is_product && variant_count <= MOST_SPLITS &&
       (of == SERIES_OF_LADDERS || variant_count < scheme_count)) {
     return variants;
   }
@@ -191,12 +210,27 @@ static Columns find_variants(Arena *arena, const Results *results, const Table *
   return variants;
 }
 
+static TextList find_study_schemes(Arena *arena, const Results *results) {
+  const Table *const runs = results_find(results, "runs");
+  const Column *const column = runs ? table_find(runs, "scheme") : NULL;
+  TextList schemes = {0};
+  if (column) {
+    const Partition parts = partition(arena, series_runs(arena, runs, &(Figure){0}), &column, 1);
+    for (size_t i = 0; i < parts.count; i++) {
+      LIST_PUSH(arena, schemes, column->texts[parts.items[i].items[0]]);
+    }
+  }
+  return schemes;
+}
+
 Grouping series_group(Arena *arena, const Results *results, const Table *table, Rows rows,
                       SeriesOf of, const char *panels) {
-  Grouper grouper = {arena, table, table_find(table, "scheme"), .grouping.are_alike = true};
+  Grouper grouper = {arena, table, table_find(table, "scheme"),
+                     .has_room = rows.count <= MOST_PANELS};
   if (!grouper.scheme || rows.count == 0) {
     return grouper.grouping;
   }
+  grouper.study_schemes = find_study_schemes(arena, results);
   grouper.variants = find_variants(arena, results, table, rows, of);
   const bool is_one_panel = panels && text_equal(panels, "none");
   if (!panels) {
@@ -212,6 +246,11 @@ Grouping series_group(Arena *arena, const Results *results, const Table *table, 
   const size_t kept = smaller(parts.count, MOST_PANELS);
   for (size_t i = 0; i < kept; i++) {
     add_groups(&grouper, parts.items[spread(i, kept, parts.count)], is_one_panel);
+  }
+  const size_t scheme_count = partition(arena, rows, &grouper.scheme, 1).count;
+  if (is_split_by(&grouper, grouper.scheme) && (scheme_count == 2 || scheme_count == 3) &&
+      grouper.grouping.groups.count > scheme_count) {
+    grouper.grouping.columns = scheme_count;
   }
   size_t shown = 0;
   for (size_t i = 0; i < grouper.grouping.groups.count; i++) {

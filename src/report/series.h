@@ -8,6 +8,7 @@ typedef struct {
   size_t row;
   const char *label;
   Pen pen;
+  uint32_t scheme_colour; /* of which the pen may have a shade */
 } Series;
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
   LIST(Group) groups;
-  bool are_alike;      /* the groups are there to be compared, so they should share their axes */
+  size_t columns;      /* that keep like panels one under the other, or 0 */
   const char *caption; /* what was left out, or NULL */
 } Grouping;
 

@@ -1,5 +1,7 @@
 #include "check.h"
 
+#include "report/curves.h"
+#include "report/data.h"
 #include "report/layout.h"
 #include "report/surface.h"
 #include "scheme/scheme.h"
@@ -56,6 +58,8 @@ TEST(no_legend_or_title_lies_in_a_panel) {
     for (const Label *at = page.labels.items; at < page.labels.items + page.labels.count; at++) {
       assert_between(at->x, 0, page.width);
       assert_between(at->y, 0, page.height);
+      const double width = at->alignment == ALIGN_LEFT ? at->size * page_text_width(at->text) : 0;
+      assert_between(at->x + width, 0, page.width);
       for (const Box *box = page.boxes.items; box < page.boxes.items + page.boxes.count; box++) {
         assert_false(at->x > box->left && at->x < box->right && at->y > box->top &&
                      at->y < box->bottom);
@@ -66,14 +70,89 @@ TEST(no_legend_or_title_lies_in_a_panel) {
 }
 
 TEST(no_two_schemes_look_alike) {
+  Arena arena = {0};
+  TextList schemes = {0};
+  for (size_t i = 0; i < 30; i++) {
+    LIST_PUSH(&arena, schemes, text_format(&arena, "mine%zu", i));
+  }
   for (size_t i = 0; scheme_at(i); i++) {
+    LIST_PUSH(&arena, schemes, scheme_at(i)->name);
+  }
+  for (size_t i = 0; i < schemes.count; i++) {
     for (size_t j = 0; j < i; j++) {
-      const Pen first = pen_of_scheme(scheme_at(i)->name, 0, 1);
-      const Pen second = pen_of_scheme(scheme_at(j)->name, 0, 1);
+      const Pen first = pen_of_scheme(schemes, schemes.items[i]);
+      const Pen second = pen_of_scheme(schemes, schemes.items[j]);
       assert_false(first.colour == second.colour && first.dash == second.dash &&
                    first.marker == second.marker);
     }
   }
+  arena_free(&arena);
+}
+
+TEST(a_users_scheme_takes_a_free_colour) {
+  const char *names[] = {"mine", "backward_euler", "yours", "bdf2", "rk4"};
+  const TextList schemes = {names, COUNT(names), COUNT(names)};
+  for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t j = 0; j < i; j++) {
+      assert_int_not_equal(pen_of_scheme(schemes, names[i]).colour,
+                           pen_of_scheme(schemes, names[j]).colour);
+    }
+  }
+}
+
+/* y = t + sin(swings 2 pi t), for t from 0 to 1. */
+static Points swinging(Arena *arena, double swings) {
+  Points points = {0};
+  for (int i = 0; i <= 20000; i++) {
+    const double time = i / 20000.;
+    LIST_PUSH(arena, points, (Point){time, time + sin(swings * 2 * M_PI * time), POINT_TAME});
+  }
+  return points;
+}
+
+TEST(only_fast_swings_become_a_band_and_it_follows_their_drift) {
+  Arena arena = {0};
+  assert_int_equal(curves_envelope(&arena, swinging(&arena, 20)).upper.count, 0);
+  const Envelope band = curves_envelope(&arena, swinging(&arena, 200));
+  assert_between((double)band.upper.count, 10, 100);
+  for (size_t i = 0; i < band.upper.count; i++) {
+    assert_near(band.upper.items[i].y, band.upper.items[i].x + 1, 0.01);
+    assert_near(band.lower.items[i].y, band.lower.items[i].x - 1, 0.01);
+  }
+  arena_free(&arena);
+}
+
+TEST(a_finished_curve_has_few_points_and_the_same_shape) {
+  Arena arena = {0};
+  const Points whole = swinging(&arena, 3);
+  Panel panel = panel_through(&arena, whole.items, whole.count, false);
+  curves_finish(&arena, &panel);
+  const Points kept = panel.curves.items[0].points;
+  assert_between((double)kept.count, 20, 400);
+  const Point *to = kept.items + 1;
+  for (const Point *point = whole.items; point < whole.items + whole.count; point++) {
+    to += point->x > to->x;
+    const double along = (point->x - to[-1].x) / (to->x - to[-1].x);
+    assert_near(to[-1].y + along * (to->y - to[-1].y), point->y, 0.01);
+  }
+  arena_free(&arena);
+}
+
+TEST(a_line_that_leaves_the_panel_keeps_its_slope) {
+  Arena arena = {0};
+  const Point points[] = {{1, 1, POINT_TAME}, {2, 1024, POINT_TAME}, {1e9, 1e90, POINT_ASIDE}};
+  Chart chart = {0};
+  LIST_PUSH(&arena, chart.panels, panel_through(&arena, points, COUNT(points), true));
+  const Frames frames = chart_still(&arena, chart);
+  char text[200] = "";
+  FILE *const file = fmemopen(text, sizeof text, "w");
+  data_write(file, &frames);
+  fclose(file);
+  char *rest = strstr(text, "1024") + strlen("1024");
+  const double x = strtod(rest, &rest), y = strtod(rest, NULL);
+  assert_between(x, 2.1, 10);
+  assert_near(log(y) / log(x), 10, 1e-4);
+  arena_free(&arena);
 }
 
 /* Two tetrahedra on one face: the corner of a cube, and its neighbour towards (1, 1, 1). */
@@ -99,6 +178,10 @@ int main(void) {
       cmocka_unit_test(any_range_gets_distinct_labels_within_it),
       cmocka_unit_test(no_legend_or_title_lies_in_a_panel),
       cmocka_unit_test(no_two_schemes_look_alike),
+      cmocka_unit_test(a_users_scheme_takes_a_free_colour),
+      cmocka_unit_test(only_fast_swings_become_a_band_and_it_follows_their_drift),
+      cmocka_unit_test(a_finished_curve_has_few_points_and_the_same_shape),
+      cmocka_unit_test(a_line_that_leaves_the_panel_keeps_its_slope),
       cmocka_unit_test(only_outer_faces_towards_the_eye_are_drawn),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,8 @@
+/* Slope triangles for a log-log panel. */
+#pragma once
+
+#include "report/chart.h"
+
+/* Adds one with the slope `order`, beside one of these lines, which run from coarse to fine. It is
+   left out where it would cross a curve, unless the panel has no other. */
+void guide_add(Arena *arena, Panel *panel, double order, const Points *lines, size_t count);
