@@ -2,10 +2,12 @@
 
 #include "base/error.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { CACHE_LINE = 64, LONG_ARRAY = 512, NARROW_VECTOR = 32 };
 
@@ -16,6 +18,17 @@ typedef struct ArenaBlock {
   void *start;
   void (*release)(void *);
 } ArenaBlock;
+
+/* Page faults would take a fifth of a short study. So freed memory is kept for the next run, and
+   the start of the heap is given huge pages. */
+__attribute__((constructor)) static void prepare_heap(void) {
+  enum { PAGE = 4096, LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
+  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+  mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
+  void *const start = aligned_alloc(PAGE, IN_HUGE_PAGES);
+  madvise(start, IN_HUGE_PAGES, MADV_HUGEPAGE);
+  free(start);
+}
 
 void exit_out_of_memory(void) {
   fputs("sweep: out of memory. Finished runs are kept; try fewer --jobs.\n", stderr);

@@ -5,6 +5,7 @@
 
 #include <float.h>
 
+typedef RealBits AliasedBits __attribute__((may_alias));
 typedef uint32_t WideUnsigned __attribute__((vector_size(sizeof(Wide))));
 
 /* A solve streams the whole factor through the cache twice, so its size is what takes the time. A
@@ -32,17 +33,16 @@ INLINE WideReal unpack(const WideReal *tile, size_t j) {
 
 /* Gives the unit of the numbers that `unpack` will read. */
 static Real pack(const WideReal *columns, size_t count, WideReal *packed) {
-  WideRealBits largest = {0};
-  for (size_t j = 0; j < count; j++) {
-    const WideRealBits size = (WideRealBits)columns[j] & INT32_MAX;
-    const WideRealBits is_larger = size > largest;
-    largest = (size & is_larger) | (largest & ~is_larger);
+  /* As integers, sizes keep their order, and compilers vectorise the search. */
+  union {
+    RealBits bits;
+    Real size;
+  } largest = {.size = FLT_EPSILON};
+  for (size_t i = 0; i < count * TILE; i++) {
+    const RealBits bits = ((const AliasedBits *)columns)[i] & INT32_MAX;
+    largest.bits = bits > largest.bits ? bits : largest.bits;
   }
-  Real unit = FLT_EPSILON;
-  UNROLLED (size_t i = 0; i < TILE; i++) {
-    unit = ((WideReal)largest)[i] > unit ? ((WideReal)largest)[i] : unit;
-  }
-  unit /= 32000;
+  const Real unit = largest.size / 32000;
   /* Adding this leaves a rounded number in the low bits. */
   const Real rounder = 0x1.8p23F;
   for (size_t j = 0; j < count / 2; j++) {

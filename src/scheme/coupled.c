@@ -128,7 +128,7 @@ static bool inertia_dominates(const Coupled *coupled) {
   const Model *const model = coupled->stepper->model;
   const double phase = coupled->gamma * coupled->step * coupled->frequency;
   return phase * phase < INERTIA_DOMINATES && model->mass.form == MATRIX_DIAGONAL &&
-         !model->damping;
+         (!model->damping || model->damping->form == MATRIX_DIAGONAL);
 }
 
 static bool build(Coupled *coupled, double time, const double *position) {
