@@ -4,26 +4,35 @@
 
 static const Finding NOTHING = {NAN, 0, false};
 
-/* A term of lower order that is just coming into view pulls the slopes away ever faster. */
+/* Whether three slopes, from the k-th back, have each moved clearly further from the order. */
+static bool drifts_steadily(const Window *window, size_t k, double order) {
+  const double *const slopes = &window->slopes[k];
+  return k + 3 <= window->count && (slopes[1] - order) / (slopes[2] - order) > 1.3 &&
+         (slopes[0] - order) / (slopes[1] - order) > 1.3;
+}
+
+/* A term of lower order that is just coming into view pulls the slopes away ever faster. A floor
+   may blur the finest slope, so a drift up to the one before it counts too. */
 static bool recedes(const Window *window, double order, double tolerance) {
-  const double *const slopes = window->slopes;
-  const double gap = slopes[0] - order;
+  const double gap = window->slopes[0] - order;
+  const double earlier_gap = window->slopes[1] - order;
   const double final_gap = window_limit(window) - order;
   const double doubt = window->doubts[0];
-  const bool is_steady = window->count >= 3 && (slopes[1] - order) / (slopes[2] - order) > 1.3 &&
-                         gap / (slopes[1] - order) > 1.3;
-  return fabs(gap) > (is_steady ? 0.2 : 0.4) * tolerance + doubt && gap * final_gap > 0 &&
-         fabs(final_gap) > fabs(gap) + 0.1 * tolerance + doubt;
+  const double unnoticed = (drifts_steadily(window, 0, order) ? 0.2 : 0.4) * tolerance + doubt;
+  return (fabs(gap) > unnoticed && gap * final_gap > 0 &&
+          fabs(final_gap) > fabs(gap) + 0.1 * tolerance + doubt) ||
+         (drifts_steadily(window, 1, order) && gap / earlier_gap > 1 &&
+          fabs(earlier_gap) > 0.4 * tolerance + window->doubts[1]);
 }
 
 /* The finest slope is near the order and heading for it, and did not get there by a leap. */
 static bool approaches(const Window *window, double order, double tolerance) {
   const double *const slopes = window->slopes;
   const double earlier_move = window->count >= 3 ? fabs(slopes[1] - slopes[2]) : INFINITY;
+  const double leap = fmax(earlier_move + tolerance / 2, 1.25 * tolerance) + window->doubts[0];
   return fabs(slopes[0] - order) <= tolerance && fabs(slopes[1] - order) <= 3 * tolerance &&
          fabs(window_limit(window) - order) <= 2 * tolerance &&
-         fabs(slopes[0] - slopes[1]) <= earlier_move + tolerance / 2 + window->doubts[0] &&
-         !recedes(window, order, tolerance);
+         fabs(slopes[0] - slopes[1]) <= leap && !recedes(window, order, tolerance);
 }
 
 static Finding settled_at(const Window *window, double order, double tolerance) {
@@ -36,22 +45,31 @@ static Finding settled_at(const Window *window, double order, double tolerance) 
 }
 
 /* Two terms of opposite sign make the error pass through zero, and the slopes around that can be
-   anything. Runs on either side of it are further from each other than from the truth. */
+   anything. Runs on either side of it are further from each other than from the truth, and one
+   that hits it is far closer to the truth than the next finer. */
 static bool turns_round(const Window *window) {
   for (const Point *point = window->anchors[0]; point > window->anchors[2]; point--) {
-    if (point->change > fmax(point->error, point[-1].error) + point_floor(point)) {
+    if (point->change > fmax(point->error, point[-1].error) + point_floor(point) ||
+        point->error > 2 * (point[-1].error + point_floor(point - 1))) {
       return true;
     }
   }
   return false;
 }
 
-/* The runs close in on each other at a steady rate, whatever they are closing in on. */
+static double closing_rate(const Point *coarse, const Point *fine) {
+  return log(coarse->change / fine->change) / log(coarse->step / fine->step);
+}
+
+/* The runs close in on each other at a steady rate, whatever they are closing in on. One rate alone
+   can be chance, as where a scheme has damped nearly all of the motion away. */
 static bool converges_elsewhere(const Window *window) {
-  const Point *const finest = window->anchors[0];
-  const Point *const next = window->anchors[1];
-  const double rate = log(next->change / finest->change) / log(next->step / finest->step);
-  return finest->change < 0.2 * finest->error && rate > 0.5 && rate < 10;
+  const Point *const *const anchors = window->anchors;
+  const double rate = closing_rate(anchors[1], anchors[0]);
+  const double earlier = closing_rate(anchors[2], anchors[1]);
+  const bool is_steady = isnan(earlier) ? anchors[0]->change < 0.05 * anchors[0]->error
+                                        : earlier > 0.5 && fabs(rate - earlier) < 0.4 * rate;
+  return anchors[0]->change < 0.2 * anchors[0]->error && rate > 0.5 && rate < 10 && is_steady;
 }
 
 static bool is_resolved(const Point *point, Claim claim) {
@@ -99,7 +117,10 @@ static Finding find_fractional_order(const Window *window, Claim claim) {
 }
 
 static Finding find_settled(const Window *window, Claim claim) {
-  const double tolerance = order_tolerance(claim.nominal);
+  const bool is_closing_in =
+      fabs(window->slopes[0] - claim.nominal) < fabs(window->slopes[1] - claim.nominal);
+  const double tolerance =
+      order_tolerance(claim.nominal) * (claim.is_cut_short && is_closing_in ? 1.5 : 1);
   if (turns_round(window)) {
     return NOTHING;
   }
@@ -133,23 +154,38 @@ static double growth_beyond(const Window *window, size_t count, double order) {
   return exp(fmax(scaled[0], scaled[1]) - fmax(scaled[2], scaled[3]));
 }
 
-/* Where single slopes are noise, the line through four or more points decides. */
+/* Where single slopes are noise, the line through four or more points decides. A short line is
+   straight by chance so often that it must fall short by many more of its standard errors. */
 static Finding find_scattered(const Usable *usable, const Window *window, Claim claim) {
+  static const double STANDARD_ERRORS[MOST_ANCHORS] = {[3] = 16, 10, 8, 6, 5};
   const double tolerance = order_tolerance(claim.nominal);
   for (size_t count = 3; count <= window->count; count++) {
     const Usable stretch = usable_narrowed(*usable, window, count);
     const Line line = line_through(&stretch);
     const double gap = claim.nominal - line.slope;
-    if (fabs(gap) <= tolerance && line.standard_error <= tolerance / (claim.is_jittered ? 1 : 2)) {
+    const bool is_tight = claim.is_jittered
+                              ? line.standard_error <= tolerance
+                              : line.standard_error <= tolerance / 2 && !turns_round(window);
+    if (fabs(gap) <= tolerance && is_tight) {
       return (Finding){claim.nominal, count, true};
     }
-    const double doubt = line.standard_error * (count == 3 ? 5 : 3);
-    if (gap > 0.4 + doubt && growth_beyond(window, count, claim.nominal) > 2.8 &&
-        is_resolved(window->anchors[0], claim) && !window->anchors[2]->is_large) {
+    if (gap > 0.4 + STANDARD_ERRORS[count] * line.standard_error &&
+        growth_beyond(window, count, claim.nominal) > 2.8 &&
+        is_resolved(window->anchors[count], claim)) {
       return (Finding){line.slope, count, true};
     }
   }
   return NOTHING;
+}
+
+/* Jitter scatters the slopes, so that they may rest at a lower order by chance. */
+static Finding find_under_jitter(const Usable *usable, const Window *window, Claim claim) {
+  const Finding scattered = find_scattered(usable, window, claim);
+  const Finding settled = find_settled(window, claim);
+  const bool is_believed = settled.order > claim.nominal
+                               ? settled.count >= 3
+                               : settled.order == claim.nominal && window->count == 2;
+  return scattered.count == 0 && is_believed ? settled : scattered;
 }
 
 /* Finer points that are too near their floor to count must still not speak against the finding. */
@@ -172,8 +208,8 @@ Finding find_order(const Usable *usable, const Window *window, Claim claim) {
   if (window->count < 2) {
     return NOTHING;
   }
-  if (claim.is_jittered && claim.nominal > 0 && window->count >= 3) {
-    return find_scattered(usable, window, claim);
+  if (claim.is_jittered && claim.nominal > 0) {
+    return find_under_jitter(usable, window, claim);
   }
   Finding finding = find_settled(window, claim);
   finding = finding.count > 0 ? finding : find_stall(window, claim);

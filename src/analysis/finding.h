@@ -4,8 +4,8 @@
 #include "analysis/window.h"
 
 typedef struct {
-  double order; /* the claimed one itself, if they agree with it */
-  size_t count; /* of the finest slopes that show it; 0 if they have not settled */
+  double order;      /* the claimed one itself, if they agree with it */
+  size_t count;      /* of the finest slopes that show it; 0 if they have not settled */
   bool is_scattered; /* only the line through them does */
 } Finding;
 

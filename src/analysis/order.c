@@ -50,17 +50,29 @@ static bool falls_further(const Point *point, const Point *end) {
   return point->error > 50 * fmax(lowest, point->floors[LEFT_BY_ROUND_OFF]) && !isnan(lowest);
 }
 
+/* Rounding comes into view within a step or two. A term of lower order announces itself earlier,
+   by moves of the slope that grow at a modest rate. `moves` are the latest first. */
+static bool was_announced(const double *moves, double step_ratio) {
+  const double growth = moves[0] / moves[1];
+  return growth > 1.3 && growth < pow(step_ratio, 3.5) && !(moves[1] / moves[2] < 1.3);
+}
+
 /* The first point that is near round-off and breaks away from the slope so far. */
 static Point *start_of_round_off(Point *first, Point *end, double nominal) {
   const Point *coarser = NULL;
   double earlier = NAN;
+  double moves[3] = {NAN, NAN, NAN};
   for (Point *point = first; point < end; point++) {
     if (!isfinite(point->error) || (coarser && coarser->step < 1.3 * point->step)) {
       continue;
     }
     const double slope = coarser ? slope_between(coarser, point) : NAN;
-    const bool strays = fabs(slope - earlier) > order_tolerance(nominal) / 2 &&
-                        fabs(slope - nominal) > fabs(earlier - nominal);
+    moves[2] = moves[1];
+    moves[1] = moves[0];
+    moves[0] = slope - earlier;
+    const bool strays = fabs(moves[0]) > order_tolerance(nominal) / 2 &&
+                        fabs(slope - nominal) > fabs(earlier - nominal) &&
+                        !was_announced(moves, coarser->step / point->step);
     if (is_near_round_off(point) && (strays || slope < 0.5) && !falls_further(point, end)) {
       return point;
     }
@@ -87,6 +99,13 @@ static LeftOut largest_floor(const Point *point) {
     largest = point->floors[kind] <= point->floors[largest] ? largest : kind;
   }
   return largest;
+}
+
+/* A solver at its tightest leaves about as much as rounding does. */
+static bool ends_in_round_off(const Point *points, size_t count, const Usable *usable) {
+  const Point *const finest = count > 0 ? &points[count - 1] : NULL;
+  return finest && isfinite(finest->error) && !is_usable(usable, finest) &&
+         point_floor(finest) <= 10 * finest->floors[LEFT_BY_ROUND_OFF];
 }
 
 /* `counted` is the first point that counts, or the end if none does. */
@@ -155,6 +174,10 @@ Judgement order_judge(Point *points, size_t count, Claim claim) {
   Usable usable = {after_last_blow_up(points, count), points + count, FLOOR_SHARES[0]};
   usable.end = start_of_round_off(usable.first, usable.end, claim.nominal);
   const Point *counted = search(&judgement, &usable, claim);
+  if (counted == usable.end && claim.nominal > 2 && ends_in_round_off(points, count, &usable)) {
+    claim.is_cut_short = true;
+    counted = search(&judgement, &usable, claim);
+  }
   if (judgement.verdict != VERDICT_CONFIRMED && is_all_round_off(points, count, judgement.fit)) {
     judgement = (Judgement){VERDICT_EXACT, judgement.fit, NAN, NAN, 0, {0}, LEFT_BY_ROUND_OFF};
     counted = usable.end = usable.first;

@@ -41,23 +41,37 @@ void automatic_start(Case *subject, Trial *trial) {
   }
 }
 
+static bool is_well_confirmed(const Trial *trial, double tolerance) {
+  const Judgement *const judgement = &trial->judgement;
+  return fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
+         (fabs(judgement->slopes[1] - trial->claim.nominal) <= 1.5 * tolerance ||
+          judgement->uncertainty <= tolerance);
+}
+
+/* A small leading term would draw the slopes away from the higher order, twice as far each time. */
+static bool stays_above(const Judgement *judgement) {
+  const double whole = round(judgement->order);
+  const double gap = fabs(judgement->slopes[0] - whole);
+  return gap <= 1e-3 && gap <= fabs(judgement->slopes[1] - whole);
+}
+
 /* Stopping at the first sign of a verdict would stop at a coincidence sooner or later, so this
    asks for more than the verdict does. */
 static bool is_settled(const Trial *trial) {
   const Judgement *const judgement = &trial->judgement;
-  const double *const slopes = judgement->slopes;
   const double tolerance = order_tolerance(trial->claim.nominal);
   if (isnan(judgement->order)) {
     return judgement->verdict == VERDICT_EXACT;
   }
   if (judgement->verdict == VERDICT_CONFIRMED) {
-    return fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
-           (fabs(slopes[1] - trial->claim.nominal) <= 1.5 * tolerance ||
-            judgement->uncertainty <= tolerance);
+    return is_well_confirmed(trial, tolerance);
   }
-  return judgement->verdict != VERDICT_ABOVE && judgement->slope_count == MOST_SLOPES &&
-         (trial->claim.is_jittered ? judgement->uncertainty <= 2 * tolerance : fabs(slopes[MOST_SLOPES - 1] - slopes[0]) <= tolerance) &&
-         trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step;
+  const double spread = trial->claim.is_jittered
+                            ? judgement->uncertainty / 2
+                            : fabs(judgement->slopes[MOST_SLOPES - 1] - judgement->slopes[0]);
+  return judgement->slope_count == MOST_SLOPES && spread <= tolerance &&
+         trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step &&
+         (judgement->verdict != VERDICT_ABOVE || stays_above(judgement));
 }
 
 /* A solver that gave up may cope with a smaller step. A timeout or a crash would happen again. */

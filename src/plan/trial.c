@@ -13,7 +13,7 @@ static const double SOLVER_SHARE = 0.01;
 static const double LARGE_SHARE = 0.1;
 
 /* Fewer jittered frames say more about their seed than about the scheme. */
-static const double FEWEST_FRAMES = 200;
+static const double FEWEST_FRAMES = 50;
 
 bool trial_is_adaptive(const Trial *trial) {
   return trial->rungs.items[0].job.run.clock.policy == CLOCK_ADAPTIVE;
@@ -79,15 +79,18 @@ static LeftOut absence_of(const Record *record) {
 
 /* A cap below the shortest frame leaves nothing of the frames. */
 static bool follows_frames(const Clock *clock) {
-  return clock->policy == CLOCK_RAW || (clock->policy == CLOCK_CLAMPED && clock->dt * clock->fps > 1);
+  return clock->policy == CLOCK_RAW ||
+         (clock->policy == CLOCK_CLAMPED && clock->dt * clock->fps > 1);
 }
 
 static Point point_of(Case *subject, Rung *rung) {
   measure(subject, rung);
   const Record *const record = rung->job.record;
   const Clock *const clock = &rung->job.run.clock;
-  const bool takes_mean = clock->policy == CLOCK_ADAPTIVE || (follows_frames(clock) && clock->policy == CLOCK_CLAMPED);
-  Point point = {.step = takes_mean ? record->outcome.time / (double)record->outcome.steps : clock->dt,
+  const bool takes_mean =
+      clock->policy == CLOCK_ADAPTIVE || (follows_frames(clock) && clock->policy == CLOCK_CLAMPED);
+  Point point = {.step =
+                     takes_mean ? record->outcome.time / (double)record->outcome.steps : clock->dt,
                  .error = rung->error,
                  .absence = absence_of(record),
                  .change = NAN};
@@ -172,12 +175,21 @@ bool trial_check_solver(Case *subject, Trial *trial) {
   return has_asked;
 }
 
+/* The stiffness at the start may be far from that on the way, as for a pendulum let go from high
+   up. The ratio of velocities to positions is then the better guess. */
+static double fastest_frequency(Case *subject, const Record *finest) {
+  const double of_motion = finest->outcome.velocity_scale / finest->outcome.position_scale;
+  return fmax(case_frequencies(subject).highest, isfinite(of_motion) ? of_motion : 0);
+}
+
 /* A mode of frequency w is resolved once its error over the whole run, of the order of
    (w T) (w h)^p, no longer saturates. */
-static double resolved_step(Case *subject, double nominal) {
-  const double omega = case_frequencies(subject).highest;
-  const double phase = omega * subject->problem->end_time;
-  return omega > 0 ? fmin(1, 2 * pow(phase, -1 / fmax(1, nominal))) / omega : INFINITY;
+static double resolved_step(Case *subject, const Job *finest, Claim claim) {
+  const Clock *const clock = &finest->run.clock;
+  const double omega = fastest_frequency(subject, finest->record);
+  const double angle = fmin(1, 2 * pow(2 * omega * clock->end_time, -1 / fmax(1, claim.nominal)));
+  return fmin(angle / omega * fmax(1, (double)clock->substeps),
+              claim.is_jittered ? clock->end_time / FEWEST_FRAMES : INFINITY);
 }
 
 /* With no exact solution, a program that ignores its step agrees with itself to the last bit. */
@@ -206,16 +218,13 @@ void trial_judge(Case *subject, Trial *trial) {
     return;
   }
   const Clock *const clock = &rungs[count - 1].job.run.clock;
-  trial->claim = (Claim){trial->ladder->scheme->order, INFINITY,
-                         clock->jitter > 0 && follows_frames(clock)};
+  trial->claim = (Claim){.nominal = trial->ladder->scheme->order,
+                         .resolved_step = INFINITY,
+                         .is_jittered = clock->jitter > 0 && follows_frames(clock)};
   trial->judgement = order_judge(points, count, trial->claim);
   /* Only a verdict against the claim needs the frequencies. */
   if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
-    trial->claim.resolved_step =
-        resolved_step(subject, trial->claim.nominal) * fmax(1, (double)clock->substeps);
-    if (trial->claim.is_jittered) {
-      trial->claim.resolved_step = fmin(trial->claim.resolved_step, clock->end_time / FEWEST_FRAMES);
-    }
+    trial->claim.resolved_step = resolved_step(subject, &rungs[count - 1].job, trial->claim);
     trial->judgement = order_judge(points, count, trial->claim);
   }
   if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {

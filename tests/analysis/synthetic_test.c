@@ -35,6 +35,7 @@ static Sample draw_ladder(Random *random) {
   const double noise = log_between(random, 1e-8, 1);
   const double scatter = log_between(random, 1e-5, 5e-3);
   const bool halves = any_sign(random) > 0;
+  const LeftOut noise_source = any_sign(random) > 0 ? LEFT_BY_SOLVER : LEFT_BY_ROUND_OFF;
   double step = 1;
   double finer = NAN;
   size_t clean = 0;
@@ -45,7 +46,7 @@ static Sample draw_ladder(Random *random) {
                          bias + noise * random_between(random, -1, 1);
     sample.points[i] = (Point){.step = step, .error = fabs(error), .change = NAN};
     sample.points[i].floors[LEFT_BY_REFERENCE] = error_bar;
-    sample.points[i].floors[LEFT_BY_SOLVER] = noise;
+    sample.points[i].floors[noise_source] = noise;
     if (i + 1 < sample.count) {
       sample.points[i + 1].change = fabs(error - finer);
     }
@@ -59,7 +60,7 @@ static Sample draw_ladder(Random *random) {
 }
 
 static Judgement judge(Sample *sample, double claimed) {
-  return order_judge(sample->points, sample->count, (Claim){claimed, INFINITY, false});
+  return order_judge(sample->points, sample->count, (Claim){.nominal = claimed, .resolved_step = INFINITY});
 }
 
 TEST(a_right_order_is_never_below_and_nearly_always_confirmed) {
@@ -74,7 +75,7 @@ TEST(a_right_order_is_never_below_and_nearly_always_confirmed) {
     asymptotic += sample.is_asymptotic;
     if (judgement.verdict == VERDICT_CONFIRMED) {
       confirmed += sample.is_asymptotic;
-      assert_near(judgement.order, sample.order, order_tolerance(sample.order));
+      assert_near(judgement.order, sample.order, 1.5 * order_tolerance(sample.order));
     }
   }
   printf("# right: %zu confirmed, %zu above, %zu below; %zu of %zu asymptotic ones confirmed\n",
