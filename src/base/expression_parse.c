@@ -190,8 +190,16 @@ static bool refuse_leftover(Parser *parser) {
     return FAIL(parser, "an operator is missing before `%.60s`; write * for a product",
                 length ? name : "(");
   }
+  if (text_names(name, "to") || *at == ':') {
+    return FAIL(parser, "a ladder is written like 0.1 .. 0.0125");
+  }
+  if (text_names(name, "x") && at[1] == ' ') {
+    return FAIL(parser, "write * for a product, and commas between components");
+  }
   if (length > 0 || *at == '%') {
-    return FAIL(parser, "a number without a unit is wanted, like 500 or 1.5e-3; leave out `%.20s`",
+    return FAIL(parser,
+                "a number without a unit is wanted, like 500 or 1.5e-3; convert it to the units "
+                "of the other values, and leave out `%.20s`",
                 at);
   }
   if (number_length(at) > 0) {
@@ -272,6 +280,9 @@ static bool parse_operand(Parser *parser) {
   }
   if (take(parser, "(")) {
     return parse_operations(parser, RANK_OR) && (take(parser, ")") || refuse_leftover(parser));
+  }
+  if (*parser->at == '/' && parser->at > parser->text && parser->at[-1] == '/') {
+    return FAIL(parser, "a comment starts with # or ;");
   }
   return *parser->at ? FAIL(parser, "a number or a name is wanted before `%c`", *parser->at)
                      : FAIL(parser, "a number or a name is missing at the end");

@@ -3,7 +3,9 @@
 #include "cli/reference.h"
 #include "fem/material.h"
 #include "scheme/scheme.h"
-#include "study/section.h"
+#include "study/names.h"
+
+#include <stdio.h>
 
 static const char *describe_properties(Arena *arena, const Scheme *scheme) {
   static const char *const NAMES[] = {"symplectic", "reversible", "A-stable", "L-stable",

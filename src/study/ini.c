@@ -49,6 +49,16 @@ static char *unquote(char *text) {
   return text + typography_quote(text);
 }
 
+/* Single quotes only wrap a list or its items: in a title or a command they are text. */
+static char *without_single_quotes(char *text) {
+  char *const closing = text[0] == '\'' ? strchr(text + 1, '\'') : NULL;
+  if (!closing || closing[1]) {
+    return text;
+  }
+  *closing = '\0';
+  return text + 1;
+}
+
 static char *copy_trimmed(Arena *arena, const char *text) {
   return trim(text_copy(arena, text, strlen(text)));
 }
@@ -62,7 +72,7 @@ static TextList cut_at_commas(Arena *arena, char *text) {
     }
     char *const next = *end ? end + 1 : end;
     *end = '\0';
-    LIST_PUSH(arena, items, unquote(trim(text)));
+    LIST_PUSH(arena, items, unquote(without_single_quotes(trim(text))));
     text = next;
   }
   return items;
@@ -71,7 +81,7 @@ static TextList cut_at_commas(Arena *arena, char *text) {
 Entry ini_entry(Arena *arena, const char *key, const char *value, Place place) {
   const char *const text = unquote(copy_trimmed(arena, value));
   return (Entry){copy_trimmed(arena, typography_plain(arena, key)), place, text,
-                 cut_at_commas(arena, copy_trimmed(arena, text))};
+                 cut_at_commas(arena, without_single_quotes(copy_trimmed(arena, text)))};
 }
 
 Section ini_section(Arena *arena, const char *heading, Place place) {
@@ -147,8 +157,7 @@ typedef struct {
   HashIndex headings;
   size_t item_count;
 
-  /* The entry that the next line may go on with. Its value grows in place, over text already read.
-   */
+  /* The entry that the next line may go on with. Its value grows in place. */
   const char *key;
   char *value, *value_end;
   Place key_place;
@@ -198,6 +207,16 @@ static bool is_continuation(const Reader *reader, const char *line) {
          (sign[0] != '=' || sign[1] == '=');
 }
 
+/* For a line that is neither a key nor a section. */
+static const char *advice_for(const char *line) {
+  const char sign = line[strcspn(line, ":<>")];
+  if (!isalpha((unsigned char)line[0]) || !sign) {
+    return "A comment starts with #, and a list goes on only after a comma";
+  }
+  return sign == ':' ? "Write = for the colon, or start a comment with #"
+                     : "A bound is written like error = < 1e-3";
+}
+
 static bool read_line(Reader *reader, char *line, Place place, Error *error) {
   const size_t length = strlen(line);
   if (length == 0) {
@@ -220,10 +239,8 @@ static bool read_line(Reader *reader, char *line, Place place, Error *error) {
   }
   char *const sign = strchr(line, '=');
   if (!sign || sign == line) {
-    return REFUSE(error, place,
-                  "`key = value` or `[section]` is wanted, not `%.60s`. A comment starts with #, "
-                  "and a list goes on only after a comma",
-                  line);
+    return REFUSE(error, place, "`key = value` or `[section]` is wanted, not `%.60s`. %s", line,
+                  advice_for(line));
   }
   if (reader->ini->sections.count == 0) {
     return REFUSE(error, place, "this key belongs to no section; start with one such as [study]");

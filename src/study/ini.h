@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   LIST(Section) sections;
+  LIST(Entry) added_constants; /* by overrides */
 } Ini;
 
 /* `path` only names the text in messages. */
@@ -44,3 +45,6 @@ const Entry *ini_find_entry(const Section *section, const char *name);
    the entry or adds it, with its section if need be; an empty VALUE removes it. `arena` is the one
    that parsed the text. */
 bool ini_override(Arena *arena, Ini *ini, const char *assignment, Error *error);
+
+/* After the last override: refuses one that adds a constant which nothing uses. */
+bool ini_check_overrides(Arena *arena, const Ini *ini, Error *error);

@@ -85,6 +85,19 @@ static const char *find_doubtful_comma(Arena *arena, const Key *key, const char 
   return has_tight_list || is_list ? NULL : pair;
 }
 
+static const char *explain_comma(Arena *arena, const Key *key, const char *number) {
+  const int whole = (int)strcspn(number, ",");
+  const char *const rest = number + whole + 1;
+  const bool may_be_thousands = strcspn(rest, ",.") == 3 && strtod(number, NULL) != 0;
+  if (may_be_thousands && key->type == KEY_INTEGER) {
+    return "a thousands separator; write the digits without commas";
+  }
+  return text_format(arena, "a decimal comma%s; write %.*s.%.*s%s",
+                     may_be_thousands ? " or a thousands separator" : "", whole, number,
+                     (int)strcspn(rest, ","), rest,
+                     may_be_thousands ? " or the digits without commas" : "");
+}
+
 bool numbers_check_commas(const Key *key, const Entry *entry, Wanted wanted, Error *error) {
   if (entry->items.count < 2) {
     return true;
@@ -93,14 +106,9 @@ bool numbers_check_commas(const Key *key, const Entry *entry, Wanted wanted, Err
   const char *const doubtful =
       find_doubtful_comma(&scratch, key, typography_plain(&scratch, entry->text), wanted);
   if (doubtful) {
-    const int whole = (int)strcspn(doubtful, ",");
-    const char *const rest = doubtful + whole + 1;
-    const bool may_be_thousands = strcspn(rest, ",.") == 3 && strtod(doubtful, NULL) != 0;
-    (void)REFUSE(
-        error, entry->place, "`%.60s` seems to have a decimal comma%s; write %.*s.%.*s%s%s",
-        doubtful, may_be_thousands ? " or a thousands separator" : "", whole, doubtful,
-        (int)strcspn(rest, ","), rest, may_be_thousands ? " or the digits without commas" : "",
-        wanted == WANT_ONE ? "" : ". In a list, put a space after every comma");
+    (void)REFUSE(error, entry->place, "`%.60s` seems to have %s%s", doubtful,
+                 explain_comma(&scratch, key, doubtful),
+                 wanted == WANT_ONE ? "" : ". In a list, put a space after every comma");
   }
   arena_free(&scratch);
   return !doubtful;
@@ -167,7 +175,10 @@ bool numbers_read(Arena *arena, const Key *key, const Entry *entry, const Scope 
       return REFUSE(error, place, "a ladder is written from end to end, like 0.1 .. 0.0125");
     }
     const char *const start = dots ? text_copy(arena, item, (size_t)(dots - item)) : item;
-    const char *const end = dots ? dots + (strncmp(dots, "... ", 4) == 0 ? 3 : 2) : NULL;
+    /* Three dots will do, unless the third may be the point of .5. */
+    const char *const end =
+        dots ? dots + 2 + (dots[2] == '.' && (dots[3] == ' ' || strncmp(dots + 3, "0.", 2) == 0))
+             : NULL;
     double first = 0;
     double last = 0;
     if (!expression_number(start, constants, place, &first, error) ||

@@ -3,12 +3,26 @@
 #include "base/input_limits.h"
 #include "base/typography.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* A missing section is blamed on the first line, so that every message has one. */
 const Section *outline_section(Arena *arena, const Outline *outline, const char *kind) {
   const Section section = ini_find(&outline->ini, kind, (Place){outline->path, 1});
   return arena_copy(arena, &section, 1, sizeof section);
+}
+
+/* [sweep.fine] and [sweep_fine] mean [sweep fine]. Always false. */
+static bool explain_joined_name(const Section *section, Error *error) {
+  for (const SectionType *type = SECTIONS; type->kind; type++) {
+    const size_t length = strlen(type->kind);
+    if (type->naming != NAMED_NEVER && strncmp(section->kind, type->kind, length) == 0 &&
+        ispunct((unsigned char)section->kind[length])) {
+      return REFUSE(error, section->place, "a section's name follows a space, as in [%s NAME]",
+                    type->kind);
+    }
+  }
+  return false;
 }
 
 static bool check_headings(Arena *arena, const Ini *ini, Error *error) {
@@ -20,7 +34,7 @@ static bool check_headings(Arena *arena, const Ini *ini, Error *error) {
     const Section *const section = &ini->sections.items[i];
     size_t type = 0;
     if (!name_find("section", section->kind, &kinds, section->place, &type, error)) {
-      return false;
+      return explain_joined_name(section, error);
     }
     if (SECTIONS[type].naming == NAMED_NEVER && section->name[0]) {
       return REFUSE(error, section->place, "this section takes no name; write [%s]", section->kind);
@@ -42,13 +56,23 @@ static bool read_text(Arena *arena, const StudySource *source, Ini *ini, Error *
       return false;
     }
   }
-  return check_headings(arena, ini, error);
+  if (ini->sections.count == 0) {
+    return REFUSE(error, ((Place){source->path, 1}),
+                  "the study is empty; `sweep init MODEL` prints one to start from");
+  }
+  return check_headings(arena, ini, error) && ini_check_overrides(arena, ini, error);
 }
 
 /* The keys of [model] are `type`, and then that type's own. */
 static bool read_model_type(Arena *arena, Outline *outline, const Section *model,
                             const Entry ***entries, Error *error) {
   const Entry *const entry = ini_find_entry(model, "type");
+  for (size_t i = 0; !entry && i < model->entries.count; i++) {
+    const Entry *const other = &model->entries.items[i];
+    if (text_names(other->key, "model") || text_nearest(other->key, &MODEL_KEYS->name, 1)) {
+      return REFUSE(error, other->place, "unknown key `%s`; did you mean `type`?", other->key);
+    }
+  }
   Value type;
   if (!(entry ? value_read(arena, MODEL_KEYS, entry, &outline->context, &type, error)
               : value_read_fallback(arena, MODEL_KEYS, model, &outline->context, &type, error))) {

@@ -1,6 +1,9 @@
 /* The --set option. */
 #include "study/ini.h"
 
+#include "base/expression.h"
+#include "base/typography.h"
+
 #include <string.h>
 
 static Section *find_section(Ini *ini, const Section *wanted) {
@@ -101,9 +104,58 @@ bool ini_override(Arena *arena, Ini *ini, const char *assignment, Error *error) 
     return was_there || REFUSE(error, place, "there is no such key to remove; give a value");
   }
   LIST_PUSH(arena, section->entries, entry);
+  if (!was_there && text_equal(wanted.kind, "constants")) {
+    LIST_PUSH(arena, ini->added_constants, entry);
+  }
   if (text_equal(wanted.kind, "model") || text_equal(wanted.kind, "clock") ||
       text_equal(wanted.kind, "constants")) {
     override_sweeps(ini, &entry);
+  }
+  return true;
+}
+
+static bool mentions(Arena *arena, const char *text, const char *name) {
+  size_t length = 0;
+  for (const char *at = typography_plain(arena, text); (at = expression_next_name(at, &length));
+       at += length) {
+    if (strncmp(at, name, length) == 0 && !name[length]) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool is_used(Arena *arena, const Ini *ini, const char *constant) {
+  for (size_t i = 0; i < ini->sections.count; i++) {
+    const Section *const section = &ini->sections.items[i];
+    for (size_t j = 0; j < section->entries.count; j++) {
+      const Entry *const entry = &section->entries.items[j];
+      if (mentions(arena, entry->text, constant) ||
+          (text_equal(section->kind, "sweep") && text_equal(entry->key, constant))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/* Any name may be a constant, so a misspelt one would otherwise change nothing, unnoticed. */
+bool ini_check_overrides(Arena *arena, const Ini *ini, Error *error) {
+  const Section constants = ini_find(ini, "constants", (Place){0});
+  TextList names = {0};
+  for (size_t i = 0; i < constants.entries.count; i++) {
+    if (constants.entries.items[i].place.line > 0) {
+      LIST_PUSH(arena, names, constants.entries.items[i].key);
+    }
+  }
+  for (size_t i = 0; i < ini->added_constants.count; i++) {
+    const Entry *const added = &ini->added_constants.items[i];
+    if (!is_used(arena, ini, added->key)) {
+      const char *const nearest = text_nearest(added->key, names.items, names.count);
+      return REFUSE(error, added->place, "the study has no constant `%.60s`; %s", added->key,
+                    nearest ? text_format(arena, "did you mean `%s`?", nearest)
+                            : "a key of the model is set with model.KEY=VALUE");
+    }
   }
   return true;
 }

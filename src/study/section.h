@@ -4,6 +4,7 @@
 #include "base/key.h"
 #include "base/selection.h"
 #include "study/ini.h"
+#include "study/names.h"
 
 /* What reading any section may need from the rest of the study. */
 typedef struct {
@@ -14,10 +15,6 @@ typedef struct {
   TextList swept;               /* the keys that have columns of their own */
   LIST(const Key *) swept_keys; /* their declarations; one without takes numbers */
 } Context;
-
-/* Finds `typed` among the names, or refuses it as an unknown `what` and offers the nearest. */
-bool name_find(const char *what, const char *typed, const TextList *names, Place place,
-               size_t *position, Error *error);
 
 typedef LIST(Value) ValueList;
 

@@ -92,11 +92,12 @@ bool study_read(Arena *arena, const StudySource *source, Study *study, Error *er
   }
   study->swept_keys = outline->context.swept;
   const Context context = lasting_context(arena, outline);
+  /* The sweeps build the models, which may take long, so all that can be read first is. */
   return read_measures(&builder, error) && read_reference(&builder, error) &&
-         builder_add_sweeps(&builder, error) && check_user_schemes(&builder, error) &&
          presentation_read(arena, &outline->ini, &context, outline->title, &study->presentation,
                            error) &&
-         expectations_read(arena, &outline->ini, &context, &study->expectations, error);
+         expectations_read(arena, &outline->ini, &context, &study->expectations, error) &&
+         builder_add_sweeps(&builder, error) && check_user_schemes(&builder, error);
 }
 
 bool study_read_presentation(Arena *arena, const StudySource *source, Presentation *presentation,

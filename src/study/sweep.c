@@ -3,6 +3,8 @@
 
 #include "base/input_limits.h"
 
+#include <ctype.h>
+
 /* Where a slot gets its values: from its own section, or from a list of the present sweep. */
 typedef struct {
   const Entry *entry;
@@ -24,6 +26,23 @@ static Axis make_axis(const Outline *outline, const Entry *entry, bool is_list) 
                 .varies = entry && constants_vary_in(&outline->constants, entry->text)};
 }
 
+static bool is_step(const Key *key) {
+  return key == &SWEEP_KEYS[SWEEP_DT] || key == &SWEEP_KEYS[SWEEP_STEPS];
+}
+
+/* For a list that could not be read. Always false. */
+static bool explain_auto(const Key *key, const Entry *entry, Error *error) {
+  static const char *const AUTO = "auto";
+  for (size_t i = 0; is_step(key) && i < entry->items.count; i++) {
+    if (isalpha((unsigned char)*entry->items.items[i]) &&
+        text_nearest(entry->items.items[i], &AUTO, 1)) {
+      return REFUSE(error, entry->place, "%s takes numbers or the one word `auto`, not `%.60s`",
+                    key->name, entry->text);
+    }
+  }
+  return false;
+}
+
 static bool read_axis(const Builder *builder, const Slot *slot, Axis *axis, Error *error) {
   Arena *const arena = builder->arena;
   const Context *const context = &builder->outline->context;
@@ -31,7 +50,8 @@ static bool read_axis(const Builder *builder, const Slot *slot, Axis *axis, Erro
     return true;
   }
   if (axis->is_list) {
-    return value_read_each(arena, slot->key, axis->entry, context, &axis->values, error);
+    return value_read_each(arena, slot->key, axis->entry, context, &axis->values, error) ||
+           explain_auto(slot->key, axis->entry, error);
   }
   Value *const value = NEW(arena, Value, 1);
   axis->values = (ValueList){value, 1, 1};
@@ -71,8 +91,7 @@ static void enter_sweep(Walk *walk, size_t position) {
     const SweptEntry swept = sweep->entries.items[i];
     Axis *const axis = &walk->swept[position][i];
     *axis = is_new ? make_axis(outline, swept.entry, true) : *axis;
-    if ((swept.key == &SWEEP_KEYS[SWEEP_DT] || swept.key == &SWEEP_KEYS[SWEEP_STEPS]) &&
-        text_names(swept.entry->text, "auto")) {
+    if (is_step(swept.key) && text_names(swept.entry->text, "auto")) {
       builder->is_automatic = true;
     } else {
       walk->axes[swept.slot] = axis;
@@ -110,6 +129,32 @@ static bool count_runs(Walk *walk, double *total, Error *error) {
     }
   }
   *total += size;
+  return true;
+}
+
+/* Mistakes in the present sweep's schemes and steps, found before a large mesh is built for it. */
+static bool check_early(const Walk *walk, Error *error) {
+  const Outline *const outline = walk->builder->outline;
+  const Axis *const schemes = walk->axes[outline->scheme_slot];
+  for (size_t i = 0; schemes->entry && i < schemes->values.count; i++) {
+    size_t position = 0;
+    if (outline->type->kind != MODEL_COMMAND &&
+        !name_find("scheme", schemes->values.items[i].text, &outline->context.schemes,
+                   schemes->entry->place, &position, error)) {
+      return false;
+    }
+  }
+  const double end_time = walk->builder->current[outline->end_time_slot]->number;
+  for (size_t key = SWEEP_DT; key <= SWEEP_STEPS; key++) {
+    const Axis *const axis = walk->axes[outline->dt_slot + key - SWEEP_DT];
+    for (size_t i = 0; axis->entry && i < axis->values.count; i++) {
+      const double number = axis->values.items[i].number;
+      if (!step_check(end_time, key == SWEEP_DT ? number : end_time / number, 1, axis->entry->place,
+                      error)) {
+        return false;
+      }
+    }
+  }
   return true;
 }
 
@@ -184,7 +229,7 @@ bool builder_add_sweeps(Builder *builder, Error *error) {
   double total = 0;
   for (size_t i = 0; i < outline->sweeps.count; i++) {
     enter_sweep(&walk, i);
-    if (!count_runs(&walk, &total, error)) {
+    if (!count_runs(&walk, &total, error) || !check_early(&walk, error)) {
       return false;
     }
   }

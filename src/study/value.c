@@ -9,26 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-bool name_find(const char *what, const char *typed, const TextList *names, Place place,
-               size_t *position, Error *error) {
-  Arena scratch = {0};
-  const char *const plain = typography_plain(&scratch, typed);
-  *position = 0;
-  while (*position < names->count && !text_names(plain, names->items[*position])) {
-    ++*position;
-  }
-  const bool is_found = *position < names->count;
-  const char *const nearest = is_found ? NULL : text_nearest(plain, names->items, names->count);
-  if (nearest) {
-    (void)REFUSE(error, place, "unknown %s `%.60s`; did you mean `%s`?", what, typed, nearest);
-  } else if (!is_found) {
-    (void)REFUSE(error, place, "unknown %s `%.60s`; use one of: %.900s", what, typed,
-                 text_join(&scratch, names->items, names->count, ", "));
-  }
-  arena_free(&scratch);
-  return is_found;
-}
-
 /* No comes before yes in each pair. */
 static const char *flag_at(size_t position) {
   static const char *const NAMES[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
@@ -146,6 +126,9 @@ static bool check_items(const Key *key, const Entry *entry, Error *error) {
   }
   if (entry->items.count > LIMIT_RUNS) {
     return REFUSE(error, entry->place, "%s is past the limit of %d values", key->name, LIMIT_RUNS);
+  }
+  if (key->type != KEY_MESH && entry->items.count > 1 && strchr("[{", entry->text[0])) {
+    return REFUSE(error, entry->place, "write the list of %s without brackets", key->name);
   }
   for (size_t i = 0; i < entry->items.count; i++) {
     if (!entry->items.items[i][0]) {

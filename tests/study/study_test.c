@@ -123,8 +123,15 @@ TEST(an_override_replaces_what_it_stands_for) {
 
 TEST(quotes_comments_and_line_ends_do_not_change_a_list) {
   static const char *const LISTS[] = {
-      "dt = \"0.5, 0.25\"",       "dt = \"0.5\", \u201c0.25\u201d ; two", "dt=0.5,0.25,",
-      "dt = 0.5,\r\r# on\r 0.25", "dt = 1/\n max(1, 2), 0.25\u00a0# x",   "dt = 0.5\u20260.25",
+      "dt = \"0.5, 0.25\"",
+      "dt = \"0.5\", \u201c0.25\u201d ; two",
+      "dt=0.5,0.25,",
+      "dt = 0.5,\r\r# on\r 0.25",
+      "dt = 1/\n max(1, 2), 0.25\u00a0# x",
+      "dt = 0.5\u20260.25",
+      "dt = '0.5', '0.25'",
+      "dt = '0.5, 0.25'",
+      "dt = 0.5...0.25",
   };
   for (size_t i = 0; i < COUNT(LISTS); i++) {
     const Study study =
@@ -145,6 +152,17 @@ TEST(bad_input_is_refused_at_its_line) {
       {"# Poutre encastr\351e\n", ":7: this is not UTF-8"},
       {"dt = 0.1\n", ":7: unknown key `dt` in this section; it belongs in [sweep]"},
       {"[swep]\n", ":7: unknown section `swep`; did you mean `sweep`?"},
+      {"[sweep.fine]\n", ":7: a section's name follows a space"},
+      {"[sweep]\nscheme = Implicit Euler\n",
+       ":8: unknown scheme `Implicit Euler`; did you mean `backward_euler`?"},
+      {"[sweep]\nscheme = rk4 verlet\n", ":8: unknown scheme `rk4 verlet`; separate"},
+      {"[sweep]\nscheme = all\n", ":8: unknown scheme `all`; use one of"},
+      {"[sweep]\ntimestep = 0.1\n", ":8: unknown key `timestep`; did you mean `dt`?"},
+      {"[sweep]\ndt = [0.1, 0.05]\n", ":8: write the list of dt without brackets"},
+      {"[sweep]\ndt = 0.1 to 0.05\n", "a ladder is written like"},
+      {"[sweep]\ndt = auto, 0.1\n", ":8: dt takes numbers or the one word `auto`"},
+      {"[sweep]\nsteps = 1,000\n", ":8: `1,000` seems to have a thousands separator"},
+      {"[expect]\nerror < 1e-3\n", "A bound is written like error = < 1e-3"},
       {"[Model]\n", ":7: [Model] already stands on line 3"},
       {"[sweep]\ndt = 0,02\n", ":8: `0,02` seems to have a decimal comma"},
       {"[sweep]\nmass = 1,5, 2,5\n", ":8: `1,5` seems to have a decimal comma"},
