@@ -14,5 +14,7 @@
 #define LIMIT_RUNS 1000000
 #define LIMIT_STEPS UINT64_C(100000000000)
 #define LIMIT_SAMPLES 10000000
-#define LIMIT_MESH_NODES 5000000
 #define LIMIT_MESH_ELEMENTS 30000000
+#ifndef LIMIT_MESH_NODES /* scripts/fuzz lowers it, or would spend its time building meshes */
+#define LIMIT_MESH_NODES 5000000
+#endif
