@@ -44,6 +44,10 @@ steps = 1, 2
     (["study.ini", "-j0"], "--jobs"), (["study.ini", "-j", "2x"], "--jobs"),
     (["study.ini", "--shard", "2/2"], "I/N"), (["study.ini", "--shard", "-1/2"], "I/N"),
     (["study.ini", "--shard", "1"], "I/N"), (["compare", "a", "b", "--fit-limit=nan"], "number"),
+    (["run", "study.ini"], "sweep STUDY.ini"), (["paln", "study.ini"], "`sweep plan`"),
+    (["study"], "study.ini?"), (["study.ini", "sweep.steps=5"], "--set"), (["init"], "pendulum"),
+    (["study.ini", "--junit", "study.ini"], "no XML"), (["study.ini", "--junit", "."], "no XML"),
+    (["study.ini", "--set", "constants.omega=3"], "model.KEY"), (["a.h5"], "sweep report"),
     (["study.ini", "absent.ini"], "absent.ini"), (["study.ini", "./study.ini"], "--out"),
     (["study.ini", "--set", "model.omega=fast", "--junit", "j.xml"], "fast")])
 def test_bad_input_names_its_cause_and_writes_nothing(sweep, words, cause):
@@ -144,6 +148,25 @@ def test_compare_catches_a_larger_error_at_the_same_order(sweep):
     found = sweep("compare", "out/results.h5", "new/results.h5", code=1).stdout
     assert "rk4, dt 0.05" in found and " fit " not in found
     sweep("compare", "out/results.h5", "new/results.h5", "--error-limit", "950%")
+    for folder, code, counts in ("out", 0, ("1", "0")), ("new", 1, ("8", "8")):
+        sweep("compare", "out", folder, "--junit", "j.xml", code=code)
+        (suite,) = ElementTree.parse(sweep.folder / "j.xml").getroot()
+        assert (suite.get("tests"), suite.get("failures")) == counts
+
+
+def test_an_option_without_effect_is_pointed_out(sweep):
+    assert "--out has no effect" in sweep("init", "pendulum", "-o", "study.ini").stderr
+
+
+def test_a_folder_that_takes_no_runs_is_found_before_the_first(sweep):
+    (sweep.folder / "out").mkdir()
+    (sweep.folder / "out/.sweep").write_text("")
+    assert "cannot keep runs" in sweep.study(STUDY, "--set", "sweep.steps=1e11", code=3).stderr
+
+
+def test_a_thread_that_cannot_start_is_no_failed_expectation(sweep):
+    done = sweep.study(STUDY, "-j2", env=os.environ | {"OMP_STACKSIZE": "900000G"}, code=3)
+    assert "--jobs" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["baseline", "baseline_solid"])

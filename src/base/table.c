@@ -46,6 +46,13 @@ Column *table_column(Arena *arena, Table *table, const char *name, ColumnType ty
   return column;
 }
 
+void table_put_texts(Arena *arena, Table *table, size_t row, const char *const (*cells)[2],
+                     size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    table_column(arena, table, cells[i][0], COLUMN_TEXTS)->texts[row] = cells[i][1];
+  }
+}
+
 const Table *results_find(const Results *results, const char *name) {
   for (size_t i = 0; i < results->tables.count; i++) {
     if (text_equal(results->tables.items[i]->name, name)) {

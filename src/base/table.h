@@ -44,6 +44,10 @@ Table *table_create(Arena *arena, const char *name, size_t row_count);
 /* The column of that name, appended with empty cells if it is new. */
 Column *table_column(Arena *arena, Table *table, const char *name, ColumnType type);
 
+/* Fills cells of one row, from pairs of a column's name and a text. */
+void table_put_texts(Arena *arena, Table *table, size_t row, const char *const (*cells)[2],
+                     size_t count);
+
 /* NULL where there is none of that name. */
 const Table *results_find(const Results *results, const char *name);
 const Column *table_find(const Table *table, const char *name);

@@ -40,6 +40,11 @@ bool text_equal(const char *first, const char *second) {
   return strcmp(first, second) == 0;
 }
 
+bool text_ends_with(const char *text, const char *end) {
+  const size_t length = strlen(text);
+  return length >= strlen(end) && text_equal(text + length - strlen(end), end);
+}
+
 static int fold(char letter) {
   return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
 }
@@ -83,7 +88,7 @@ static size_t edit_distance(const char *first, const char *second) {
 
 const char *text_nearest(const char *typed, const char *const *candidates, size_t count) {
   const char *nearest = NULL;
-  size_t too_far = 2 + strnlen(typed, LONGEST_NAME) / 3;
+  size_t too_far = 2 + (strnlen(typed, LONGEST_NAME) - (*typed != '\0')) / 3;
   for (size_t i = 0; i < count; i++) {
     const size_t distance = edit_distance(typed, candidates[i]);
     if (distance < too_far) {

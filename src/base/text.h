@@ -12,6 +12,7 @@ char *text_copy(Arena *arena, const char *start, size_t length);
 char *text_join(Arena *arena, const char *const *words, size_t count, const char *separator);
 
 bool text_equal(const char *first, const char *second);
+bool text_ends_with(const char *text, const char *end);
 
 /* Whether `typed` spells `name`, ignoring letter case and taking a space or `-` for `_`. */
 bool text_names(const char *typed, const char *name);

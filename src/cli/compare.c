@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 
 #include "analysis/compare.h"
+#include "cli/deliver.h"
 #include "report/sheet.h"
+#include "store/output.h"
 #include "store/results_file.h"
 
 enum { MOST_ROWS = 40 };
@@ -39,11 +41,38 @@ static void print_totals(const Comparison *comparison) {
   }
 }
 
+/* The new study, as if each regression were an expectation that failed. */
+static Results as_checks(Arena *arena, const Results *new, const Differences *regressions,
+                         const char *old_path, const char *new_path) {
+  static const Difference NONE = {"the study", "each result", "", ""};
+  const bool holds = regressions->count == 0;
+  Table *const table = table_create(arena, "expectations", holds ? 1 : regressions->count);
+  const char *const repeat = text_format(arena, "sweep compare %s %s", old_path, new_path);
+  for (size_t row = 0; row < table->row_count; row++) {
+    const Difference *const found = holds ? &NONE : &regressions->items[row];
+    const char *const cells[][2] = {
+        {"place", old_path},
+        {"expectation", text_format(arena, "%s: %s is as before", found->subject, found->quantity)},
+        {"measured", found->after},
+        {"reason", text_format(arena, "it was %s, and is %s", found->before, found->after)},
+        {"repeat", repeat},
+    };
+    table_put_texts(arena, table, row, cells, COUNT(cells));
+    table_column(arena, table, "holds", COLUMN_NUMBERS)->numbers[row] = holds;
+  }
+  Results checks = {0};
+  LIST_PUSH(arena, checks.tables, arena_copy(arena, results_find(new, "study"), 1, sizeof(Table)));
+  LIST_PUSH(arena, checks.tables, table);
+  return checks;
+}
+
 ExitCode command_compare(Arena *arena, const Options *options, Error *error) {
+  const char *const old_path = output_results_file(arena, options->operands.items[0]);
+  const char *const new_path = output_results_file(arena, options->operands.items[1]);
   Results old = {0};
   Results new = {0};
-  if (!results_file_read(arena, options->operands.items[0], &old, error) ||
-      !results_file_read(arena, options->operands.items[1], &new, error)) {
+  if (!results_file_read(arena, old_path, &old, error) ||
+      !results_file_read(arena, new_path, &new, error)) {
     return error->code;
   }
   const TextList keys = sheet_key_columns(arena, &old);
@@ -55,5 +84,11 @@ ExitCode command_compare(Arena *arena, const Options *options, Error *error) {
     fputs(comparison.regressions.count == 0 ? "No regression.\n" : "", stdout);
   }
   print_differences(arena, "Regressions", &comparison.regressions);
+  if (options->junit) {
+    const Results checks = as_checks(arena, &new, &comparison.regressions, old_path, new_path);
+    if (!deliver_junit(&checks, 1, options, error)) {
+      return error->code;
+    }
+  }
   return comparison.regressions.count == 0 ? EXIT_FINE : EXIT_UNMET;
 }

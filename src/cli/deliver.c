@@ -6,6 +6,8 @@
 #include "store/output.h"
 #include "store/results_file.h"
 
+#include <sys/stat.h>
+
 void deliver_prepare(const Options *options) {
   if (!options->has[OPTION_NO_FIGURES] && !options->has[OPTION_SHARD]) {
     report_prepare();
@@ -55,6 +57,26 @@ bool deliver(const Delivery *delivery, const Options *options, Error *error) {
     fflush(stdout);
   }
   return error->code == EXIT_FINE;
+}
+
+static bool holds_other_than_xml(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    return false;
+  }
+  FILE *const file = fopen(path, "rbe");
+  const int first = file ? fgetc(file) : EOF;
+  if (file) {
+    fclose(file);
+  }
+  return first != EOF && first != '<' && !text_ends_with(path, ".xml");
+}
+
+bool deliver_check_junit(const Options *options, Error *error) {
+  const char *const path = options->junit;
+  return !path || !(disk_is_folder(path) || holds_other_than_xml(path)) ||
+         REFUSE(error, (Place){0},
+                "--junit would replace %s, which is no XML file; name one such as junit.xml", path);
 }
 
 bool deliver_junit(const Results *studies, size_t count, const Options *options, Error *error) {

@@ -17,5 +17,7 @@ void deliver_prepare(const Options *options);
 /* When only the figures fail, all else is still published and printed. */
 bool deliver(const Delivery *delivery, const Options *options, Error *error);
 
-/* Does nothing without --junit. */
+/* Both do nothing without --junit. The check comes before any work: it refuses to replace a file
+   that is not XML, as `--junit a.ini b.ini` would. */
+bool deliver_check_junit(const Options *options, Error *error);
 bool deliver_junit(const Results *studies, size_t count, const Options *options, Error *error);

@@ -6,9 +6,9 @@
 
 /* A key without an example is left in a comment, with its default if it has one. */
 static void print_key(const Key *key) {
-  printf("\n# %s", key->help);
+  printf("\n# %s: %s", key->name, key->help);
   for (size_t i = 0; key->choice && key->choice(i); i++) {
-    printf("%s%s", i == 0 ? ": " : ", ", key->choice(i));
+    printf("%s%s", i == 0 ? ". One of: " : ", ", key->choice(i));
   }
   if (key->example) {
     printf("\n%s = %s\n", key->name, key->example);
@@ -39,6 +39,16 @@ static void print_study(const ModelType *type) {
 
 ExitCode command_init(const char *model, Error *error) {
   Arena arena = {0};
+  if (!model) {
+    TextList names = {0};
+    while (model_type_at(names.count)) {
+      LIST_PUSH(&arena, names, model_type_at(names.count)->name);
+    }
+    (void)REFUSE(error, (Place){0}, "usage: sweep init MODEL, with one of: %s",
+                 text_join(&arena, names.items, names.count, ", "));
+    arena_free(&arena);
+    return error->code;
+  }
   const Entry entry = ini_entry(&arena, "type", model, (Place){0});
   Value type;
   const bool is_known = value_read(&arena, MODEL_KEYS, &entry, &(Context){0}, &type, error);

@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "cli/commands.h"
+#include "cli/deliver.h"
 #include "cli/init.h"
 #include "cli/list.h"
 #include "run/command.h"
@@ -9,9 +10,20 @@
 #include <gsl/gsl_errno.h>
 #include <omp.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A signal leaves nothing to save: each finished run is already in the journal. */
+static bool is_main_done;
+
+/* OpenMP exits with 1 when it gets no thread, which would read as an expectation that failed. */
+static void correct_library_exit(void) {
+  if (!is_main_done) {
+    fputs("sweep: could not go on. Finished runs are kept; try fewer --jobs.\n", stderr);
+    _Exit(EXIT_UNFINISHED);
+  }
+}
+
 static void prepare_process(const Options *options) {
   static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   for (size_t i = 0; i < COUNT(STOPPING); i++) {
@@ -22,6 +34,7 @@ static void prepare_process(const Options *options) {
   }
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size then acts as a full disk does */
   gsl_set_error_handler_off();
+  atexit(correct_library_exit);
 
   /* Libraries may start no threads beyond --jobs. */
   omp_set_num_threads((int)options->jobs);
@@ -38,6 +51,9 @@ static ExitCode dispatch(Arena *arena, const Options *options, Error *error) {
     return EXIT_FINE;
   }
   prepare_process(options);
+  if (!deliver_check_junit(options, error)) {
+    return error->code;
+  }
   const char *const operand = options->operands.count > 0 ? options->operands.items[0] : NULL;
   switch (options->command) {
   case COMMAND_PLAN:
@@ -56,7 +72,8 @@ static ExitCode dispatch(Arena *arena, const Options *options, Error *error) {
 }
 
 int main(int count, char **words) {
-  Arena arena = {0};
+  /* Never freed: the system takes a million blocks back faster than free does. */
+  static Arena arena;
   Options options;
   Error error = {0};
   ExitCode code = options_parse(&arena, count, words, &options, &error)
@@ -69,6 +86,6 @@ int main(int count, char **words) {
   if (code >= EXIT_BAD_INPUT) {
     fprintf(stderr, "%s\n", error.message);
   }
-  arena_free(&arena);
+  is_main_done = true;
   return (int)code;
 }

@@ -1,5 +1,8 @@
 #include "cli/options.h"
 
+#include "base/typography.h"
+#include "store/disk.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <math.h>
@@ -17,27 +20,36 @@ const CommandSpec COMMANDS[COMMAND_COUNT] = {
     [COMMAND_COMPARE] = {"compare", "OLD.h5 NEW.h5", 2, 2,
                          "what changed: statuses, orders, errors, work"},
     [COMMAND_LIST] = {"list", "[schemes|models|materials|keys]", 0, 1, "what a study can use"},
-    [COMMAND_INIT] = {"init", "MODEL", 1, 1, "print a commented study that runs as it is"},
+    [COMMAND_INIT] = {"init", "MODEL", 0, 1, "print a commented study that runs as it is"},
+};
+
+enum {
+  RUN = 1 << COMMAND_RUN | 1 << COMMAND_PLAN, /* a plan is asked for with the words of its run */
+  REPORT = 1 << COMMAND_REPORT,
+  COMPARE = 1 << COMMAND_COMPARE,
+  ANY = (1 << COMMAND_COUNT) - 1,
 };
 
 const OptionSpec OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUT] = {"out", 'o', "DIR",
+    [OPTION_OUT] = {"out", 'o', "DIR", RUN | REPORT,
                     "where results go (default: results/STUDY; for report, beside its file)"},
-    [OPTION_JOBS] = {"jobs", 'j', "N", "threads (default: OMP_NUM_THREADS, else every core)"},
-    [OPTION_SET] = {"set", 's', "SECTION.KEY=VALUE", "change a key of the study; repeatable"},
-    [OPTION_NO_FIGURES] = {"no-figures", 0, NULL, "draw no figures"},
-    [OPTION_FRESH] = {"fresh", 0, NULL, "compute every run again"},
-    [OPTION_JUNIT] = {"junit", 0, "FILE", "also write the expectations as JUnit XML"},
-    [OPTION_SHARD] = {"shard", 0, "I/N",
+    [OPTION_JOBS] = {"jobs", 'j', "N", ANY, "threads (default: OMP_NUM_THREADS, else every core)"},
+    [OPTION_SET] = {"set", 's', "SECTION.KEY=VALUE", RUN | REPORT,
+                    "change a key of the study; repeatable"},
+    [OPTION_NO_FIGURES] = {"no-figures", 0, NULL, RUN | REPORT, "draw no figures"},
+    [OPTION_FRESH] = {"fresh", 0, NULL, RUN, "compute every run again"},
+    [OPTION_JUNIT] = {"junit", 0, "FILE", RUN | REPORT | COMPARE,
+                      "also write the checks as JUnit XML"},
+    [OPTION_SHARD] = {"shard", 0, "I/N", RUN,
                       "do share I (from 0) of N; a plain call then writes the results"},
-    [OPTION_TRUST] = {"trust", 0, NULL, "let a study of type = command start its program"},
-    [OPTION_ERROR_LIMIT] = {"error-limit", 0, "SHARE",
+    [OPTION_TRUST] = {"trust", 0, NULL, RUN, "let a study of type = command start its program"},
+    [OPTION_ERROR_LIMIT] = {"error-limit", 0, "SHARE", COMPARE,
                             "compare: how far an error may move (default: 0.01, or 1%)"},
-    [OPTION_FIT_LIMIT] = {"fit-limit", 0, "AMOUNT",
+    [OPTION_FIT_LIMIT] = {"fit-limit", 0, "AMOUNT", COMPARE,
                           "compare: how far a fit may move (default: 0.01)"},
-    [OPTION_QUIET] = {"quiet", 'q', NULL, "print only what went wrong"},
-    [OPTION_HELP] = {"help", 'h', NULL, "print this help"},
-    [OPTION_VERSION] = {"version", 0, NULL, "print the version"},
+    [OPTION_QUIET] = {"quiet", 'q', NULL, ANY, "print only what went wrong"},
+    [OPTION_HELP] = {"help", 'h', NULL, ANY, "print this help"},
+    [OPTION_VERSION] = {"version", 0, NULL, ANY, "print the version"},
 };
 
 const char *const EXIT_MEANINGS[4] = {
@@ -104,7 +116,8 @@ static bool read_limit(OptionKind kind, const char *text, double *limit, Error *
 static bool read_argument(Arena *arena, OptionKind kind, const char *text, Options *options,
                           Error *error) {
   if (!text || !*text) {
-    return REFUSE(error, COMMAND_LINE, "--%s wants %s", OPTIONS[kind].name, OPTIONS[kind].argument);
+    return REFUSE(error, COMMAND_LINE, "--%s lacks its value; write --%s %s", OPTIONS[kind].name,
+                  OPTIONS[kind].name, OPTIONS[kind].argument);
   }
   switch (kind) {
   case OPTION_JOBS:
@@ -192,11 +205,67 @@ static bool read_command(Options *options, Error *error) {
                 *command->name ? " " : "", command->operands);
 }
 
+/* Why a word that names no file may stand among the studies, or NULL. */
+static const char *explain_stray(Arena *arena, const char *word, bool is_first) {
+  const char *names[COMMAND_COUNT + 2] = {
+      [COMMAND_RUN] = "run", [COMMAND_COUNT] = "help", "version"};
+  for (CommandKind kind = COMMAND_RUN + 1; kind < COMMAND_COUNT; kind++) {
+    names[kind] = COMMANDS[kind].name;
+  }
+  const char *const meant = strpbrk(word, "./") ? NULL : text_nearest(word, names, COUNT(names));
+  const char *const plain = typography_plain(arena, word);
+  if (disk_has(text_format(arena, "%s.ini", word))) {
+    return text_format(arena, "did you mean %s.ini?", word);
+  }
+  if (strchr(word, '=')) {
+    return "each assignment needs --set before it";
+  }
+  if (plain[0] == '-' && word[0] != '-') {
+    return "an option starts with two plain hyphens";
+  }
+  if (meant == names[COMMAND_RUN]) {
+    return "a study is run by its name alone: sweep STUDY.ini";
+  }
+  if (meant == names[COMMAND_COUNT] || meant == names[COMMAND_COUNT + 1]) {
+    return text_format(arena, "did you mean --%s?", meant);
+  }
+  return meant ? text_format(arena, "did you mean `sweep %s`?%s", meant,
+                             is_first ? "" : " A command comes first")
+               : NULL;
+}
+
+static bool check_studies(Arena *arena, const Options *options, Error *error) {
+  for (size_t i = 0; i < options->operands.count && RUN >> options->command & 1; i++) {
+    const char *const word = options->operands.items[i];
+    const char *const advice = disk_has(word) ? NULL : explain_stray(arena, word, i == 0);
+    if (advice) {
+      return REFUSE(error, COMMAND_LINE, "there is no file %s; %s", word, advice);
+    }
+  }
+  return true;
+}
+
+static void warn_of_idle_options(const Options *options) {
+  for (OptionKind kind = 0; kind < OPTION_COUNT; kind++) {
+    if (options->has[kind] && !(OPTIONS[kind].commands >> options->command & 1)) {
+      fprintf(stderr, "sweep: --%s has no effect on this command\n", OPTIONS[kind].name);
+    }
+  }
+}
+
 bool options_parse(Arena *arena, int count, char **words, Options *options, Error *error) {
   *options = (Options){.jobs = (size_t)omp_get_max_threads(),
                        .error_limit = DEFAULT_LIMIT,
                        .fit_limit = DEFAULT_LIMIT};
-  return read_words(arena, count, words, options, error) &&
-         (options->has[OPTION_HELP] || options->has[OPTION_VERSION] ||
-          read_command(options, error));
+  if (!read_words(arena, count, words, options, error)) {
+    return false;
+  }
+  if (options->has[OPTION_HELP] || options->has[OPTION_VERSION]) {
+    return true;
+  }
+  if (!read_command(options, error) || !check_studies(arena, options, error)) {
+    return false;
+  }
+  warn_of_idle_options(options);
+  return true;
 }

@@ -44,6 +44,7 @@ typedef struct {
   const char *name;
   char letter;          /* 0 if it has no short form */
   const char *argument; /* NULL if it takes none */
+  unsigned commands;    /* a bit for each CommandKind that heeds it */
   const char *help;
 } OptionSpec;
 

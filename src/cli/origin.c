@@ -15,6 +15,10 @@
 bool origin_load_study(Arena *arena, const char *path, const TextList *overrides, Study *study,
                        Error *error) {
   StudySource source = {.path = path, .overrides = *overrides};
+  if (text_ends_with(path, ".h5")) {
+    return REFUSE(error, ((Place){path, 0}),
+                  "this is no study file; for results, use `sweep report`");
+  }
   return file_read(arena, path, LIMIT_STUDY_BYTES, (Place){0}, &source.text, error) &&
          study_read(arena, &source, study, error) && plan_check(study, error);
 }
@@ -60,9 +64,7 @@ Table *origin_table(Arena *arena, const Study *study) {
                               system.release, system.machine, instruction_set_name())},
   };
   Table *const table = table_create(arena, "study", 1);
-  for (size_t i = 0; i < COUNT(cells); i++) {
-    table_column(arena, table, cells[i][0], COLUMN_TEXTS)->texts[0] = cells[i][1];
-  }
+  table_put_texts(arena, table, 0, cells, COUNT(cells));
   return table;
 }
 

@@ -44,7 +44,7 @@ static bool check_neighbour(Arena *arena, const char *path, const char *folder, 
 
 ExitCode command_report(Arena *arena, const Options *options, Error *error) {
   deliver_prepare(options);
-  const char *const path = options->operands.items[0];
+  const char *const path = output_results_file(arena, options->operands.items[0]);
   const char *const folder = options->out ? options->out : path_folder(arena, path);
   Results results = {0};
   Presentation presentation = {0};

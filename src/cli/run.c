@@ -14,7 +14,7 @@
 
 /* One study on its way from its file to its results. */
 typedef struct {
-  Arena arena;
+  Arena *arena;
   const Options *options;
   Study study;
   const char *folder;
@@ -44,7 +44,7 @@ static bool check_trust(Campaign *campaign) {
   if (problem->model.type->kind != MODEL_COMMAND || campaign->options->has[OPTION_TRUST]) {
     return true;
   }
-  Arena *const arena = &campaign->arena;
+  Arena *const arena = campaign->arena;
   const RunList runs = plan_next_round(arena, &campaign->study, &campaign->history);
   const Value *const line = setting(&problem->settings, "run");
   return REFUSE(campaign->error, line->place,
@@ -57,7 +57,7 @@ static bool prepare(Campaign *campaigns, size_t position) {
   Campaign *const campaign = &campaigns[position];
   const Options *const options = campaign->options;
   const char *const path = options->operands.items[position];
-  campaign->folder = folder_for(&campaign->arena, options, path);
+  campaign->folder = folder_for(campaign->arena, options, path);
   for (size_t i = 0; i < position; i++) {
     if (text_equal(campaigns[i].folder, campaign->folder)) {
       return REFUSE(campaign->error, ((Place){path, 0}),
@@ -65,7 +65,7 @@ static bool prepare(Campaign *campaigns, size_t position) {
                     options->operands.items[i], campaign->folder);
     }
   }
-  return origin_load_study(&campaign->arena, path, &options->overrides, &campaign->study,
+  return origin_load_study(campaign->arena, path, &options->overrides, &campaign->study,
                            campaign->error) &&
          check_trust(campaign) &&
          output_check(campaign->folder, options->out ? NULL : path, campaign->error);
@@ -75,7 +75,7 @@ static bool keep(void *context, const Run *run, const Record *record) {
   Campaign *const campaign = context;
   const Record *const kept = journal_keep(campaign->journal, run, record, campaign->error);
   if (kept) {
-    history_add(&campaign->arena, &campaign->history, run, kept);
+    history_add(campaign->arena, &campaign->history, run, kept);
     campaign->computed_count++;
   }
   return kept;
@@ -86,10 +86,9 @@ static bool do_runs(Campaign *campaign, Arena *arena, const RunList *runs) {
   RunList missing = {0};
   for (size_t i = 0; i < runs->count; i++) {
     const Run *const run = &runs->items[i];
-    const Record *const kept =
-        options->has[OPTION_FRESH] ? NULL : journal_find(campaign->journal, run);
+    const Record *const kept = journal_find(campaign->journal, run);
     if (kept) {
-      history_add(&campaign->arena, &campaign->history, run, kept);
+      history_add(campaign->arena, &campaign->history, run, kept);
       campaign->reused_count++;
     } else {
       LIST_PUSH(arena, missing, *run);
@@ -99,7 +98,8 @@ static bool do_runs(Campaign *campaign, Arena *arena, const RunList *runs) {
                              .shows_progress = !options->has[OPTION_QUIET],
                              .keep = keep,
                              .context = campaign};
-  return missing.count == 0 || scheduler_execute(&missing, &schedule);
+  return missing.count == 0 || (journal_prepare(campaign->journal, campaign->error) &&
+                                scheduler_execute(&missing, &schedule));
 }
 
 /* A shard does its share of the first round; later rounds depend on all of that. */
@@ -120,7 +120,7 @@ static bool do_rounds(Campaign *campaign) {
 }
 
 static bool conclude(Campaign *campaign, Results *results) {
-  Arena *const arena = &campaign->arena;
+  Arena *const arena = campaign->arena;
   LIST_PUSH(arena, results->tables, origin_table(arena, &campaign->study));
   plan_conclude(arena, &campaign->study, &campaign->history, results);
   const Delivery delivery = {results, &campaign->study.presentation, campaign->folder, true};
@@ -154,8 +154,9 @@ static void print_tally(const Campaign *campaign) {
 
 static bool run_study(Campaign *campaign, Results *results) {
   deliver_prepare(campaign->options);
-  campaign->journal = journal_open(
-      &campaign->arena, output_journal_folder(&campaign->arena, campaign->folder), origin_build());
+  campaign->journal =
+      journal_open(campaign->arena, output_journal_folder(campaign->arena, campaign->folder),
+                   origin_build(), campaign->options->has[OPTION_FRESH]);
   const bool is_finished =
       do_rounds(campaign) && (campaign->options->has[OPTION_SHARD] || conclude(campaign, results));
   journal_close(campaign->journal);
@@ -175,10 +176,12 @@ static bool all_hold(const Results *results) {
   return true;
 }
 
-static ExitCode run_studies(Arena *arena, Campaign *campaigns, const Options *options,
-                            Error *error) {
+ExitCode command_run(Arena *arena, const Options *options, Error *error) {
+  deliver_prepare(options);
   const size_t count = options->operands.count;
+  Campaign *const campaigns = NEW(arena, Campaign, count);
   for (size_t i = 0; i < count; i++) {
+    campaigns[i] = (Campaign){.arena = arena, .options = options, .error = error};
     if (!prepare(campaigns, i)) {
       return error->code;
     }
@@ -198,17 +201,4 @@ static ExitCode run_studies(Arena *arena, Campaign *campaigns, const Options *op
     return error->code;
   }
   return is_met ? EXIT_FINE : EXIT_UNMET;
-}
-
-ExitCode command_run(Arena *arena, const Options *options, Error *error) {
-  deliver_prepare(options);
-  Campaign *const campaigns = NEW(arena, Campaign, options->operands.count);
-  for (size_t i = 0; i < options->operands.count; i++) {
-    campaigns[i] = (Campaign){.options = options, .error = error};
-  }
-  const ExitCode code = run_studies(arena, campaigns, options, error);
-  for (size_t i = 0; i < options->operands.count; i++) {
-    arena_free(&campaigns[i].arena);
-  }
-  return code;
 }

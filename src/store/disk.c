@@ -52,6 +52,11 @@ bool disk_has(const char *path) {
   return lstat(path, &status) == 0;
 }
 
+bool disk_is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool disk_is_same(const char *first, const char *second) {
   struct stat a;
   struct stat b;

@@ -13,6 +13,7 @@ TextList disk_list(Arena *arena, const char *folder);
 void disk_remove_tree(const char *path);
 
 bool disk_has(const char *path);
+bool disk_is_folder(const char *path);
 
 /* Whether both paths lead to one file. */
 bool disk_is_same(const char *first, const char *second);

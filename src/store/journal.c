@@ -49,6 +49,7 @@ struct Journal {
   Arena *arena;
   const char *folder;
   Hash build;
+  bool is_fresh;
   LIST(Segment) segments;
   LIST(Known) known;
   HashIndex index;
@@ -60,8 +61,7 @@ static Hash key_of(const Journal *journal, const Run *run) {
 }
 
 static bool has_state(const Segment *segment, const char *state) {
-  const char *const dot = strrchr(segment->path, '.');
-  return dot && text_equal(dot + 1, state);
+  return text_ends_with(segment->path, state);
 }
 
 /* False if the file has gone since it was listed. A damaged tail is passed over. */
@@ -77,7 +77,7 @@ static bool read_segment(Journal *journal, const char *path) {
                            .is_abandoned = time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS};
   uint64_t bytes_left = segment.size;
   for (const JournalEntry *entry;
-       (entry = journal_entry_read(journal->arena, file, &bytes_left));) {
+       !journal->is_fresh && (entry = journal_entry_read(journal->arena, file, &bytes_left));) {
     const size_t next = journal->known.count;
     if (hash_index_add(journal->arena, &journal->index, entry->key, next) == next) {
       LIST_PUSH(journal->arena, journal->known, (Known){entry, journal->segments.count, false});
@@ -153,9 +153,9 @@ void journal_close(Journal *journal) {
   stop_writer(journal, &journal->writer, "closed");
 }
 
-Journal *journal_open(Arena *arena, const char *folder, Hash build) {
+Journal *journal_open(Arena *arena, const char *folder, Hash build, bool is_fresh) {
   Journal *const journal = NEW(arena, Journal, 1);
-  *journal = (Journal){.arena = arena, .folder = folder, .build = build};
+  *journal = (Journal){.arena = arena, .folder = folder, .build = build, .is_fresh = is_fresh};
   read_segments(journal);
   return journal;
 }
@@ -188,12 +188,20 @@ static bool sync_now_and_then(Writer *writer, const Record *record) {
   return is_synced;
 }
 
+static bool give_up(const Journal *journal, Error *error) {
+  return GIVE_UP(error, "cannot keep runs in %s: %s", journal->folder, strerror(errno));
+}
+
+bool journal_prepare(Journal *journal, Error *error) {
+  return journal->writer.stem || start_writer(journal, &journal->writer) || give_up(journal, error);
+}
+
 const Record *journal_keep(Journal *journal, const Run *run, const Record *record, Error *error) {
   const JournalEntry *const entry =
       journal_entry_pack(journal->arena, key_of(journal, run), record);
   if (record->outcome.is_reusable &&
       !(append(journal, &journal->writer, entry) && sync_now_and_then(&journal->writer, record))) {
-    (void)GIVE_UP(error, "cannot keep a finished run in %s: %s", journal->folder, strerror(errno));
+    give_up(journal, error);
     return NULL;
   }
   return unpack(journal, entry);

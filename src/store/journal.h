@@ -7,8 +7,12 @@
 typedef struct Journal Journal;
 
 /* Reads what earlier calls kept in `folder`, which need not exist. Only runs that were kept under
-   the same `build` are found. The arena owns the journal and its records. */
-Journal *journal_open(Arena *arena, const char *folder, Hash build);
+   the same `build` are found, and none if `is_fresh`. The arena owns the journal and its records.
+ */
+Journal *journal_open(Arena *arena, const char *folder, Hash build, bool is_fresh);
+
+/* Optional, before runs start: finds out at once if they could not be kept. */
+bool journal_prepare(Journal *journal, Error *error);
 
 /* The newest record of that run, or NULL. */
 const Record *journal_find(Journal *journal, const Run *run);

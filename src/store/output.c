@@ -29,9 +29,13 @@ const char *output_journal_folder(Arena *arena, const char *folder) {
   return path_from(arena, folder, PRIVATE_FOLDER "/journal");
 }
 
+const char *output_results_file(Arena *arena, const char *path) {
+  const char *const inside = path_from(arena, path, RESULTS_FILE_NAME);
+  return disk_has(inside) ? inside : path;
+}
+
 static bool check_folder(const char *folder, Error *error) {
-  struct stat status;
-  if (stat(folder, &status) == 0 ? !S_ISDIR(status.st_mode) : errno == ENOTDIR) {
+  if (disk_has(folder) ? !disk_is_folder(folder) : errno == ENOTDIR) {
     return REFUSE(error, (Place){0},
                   "%s cannot be a folder, as a file is in the way; name another with --out",
                   folder);

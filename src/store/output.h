@@ -16,6 +16,9 @@ typedef struct {
 
 const char *output_journal_folder(Arena *arena, const char *folder);
 
+/* The results file in `path` if that is an output folder, and else `path` itself. */
+const char *output_results_file(Arena *arena, const char *path);
+
 /* Writes nothing. Refuses a folder that could not be made, or that holds results of a newer
    format. With a `study_path`, also one that holds the results of another study that exists. */
 bool output_check(const char *folder, const char *study_path, Error *error);

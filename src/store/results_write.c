@@ -10,6 +10,8 @@
 /* A dataset up to this size is kept inside its header, which saves HDF5 a third of its time. */
 enum { MOST_COMPACT_BYTES = 16 << 10 };
 
+enum { BUFFER_NUMBERS = 1 << 16 };
+
 /* How objects are created: in the order of their writing, and without time stamps. */
 typedef struct {
   hid_t group, small_dataset, large_dataset;
@@ -35,16 +37,24 @@ static void write_attribute(hid_t object, const char *name, uint64_t value) {
   H5Sclose(space);
 }
 
-static void write_dataset(const Creation *creation, hid_t group, const char *name, hid_t file_type,
-                          hid_t memory_type, hsize_t count, const void *values) {
-  const bool is_small = count > 0 && count * H5Tget_size(file_type) <= MOST_COMPACT_BYTES;
+static hid_t create_dataset(const Creation *creation, hid_t group, const char *name, hid_t type,
+                            hsize_t count) {
+  const bool is_small = count > 0 && count * H5Tget_size(type) <= MOST_COMPACT_BYTES;
   const hid_t space = H5Screate_simple(1, &count, NULL);
   const hid_t dataset =
-      H5Dcreate2(group, name, file_type, space, H5P_DEFAULT,
+      H5Dcreate2(group, name, type, space, H5P_DEFAULT,
                  is_small ? creation->small_dataset : creation->large_dataset, H5P_DEFAULT);
-  H5Dwrite(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
-  H5Dclose(dataset);
   H5Sclose(space);
+  return dataset;
+}
+
+static void write_dataset(const Creation *creation, hid_t group, const char *name, hid_t type,
+                          hsize_t count, const void *values) {
+  const hid_t dataset = create_dataset(creation, group, name, type, count);
+  if (count > 0) {
+    H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  }
+  H5Dclose(dataset);
 }
 
 static void write_texts(Arena *arena, const Creation *creation, hid_t group, const Column *column,
@@ -62,8 +72,46 @@ static void write_texts(Arena *arena, const Creation *creation, hid_t group, con
   H5Tset_size(type, width);
   H5Tset_strpad(type, H5T_STR_NULLPAD);
   H5Tset_cset(type, H5T_CSET_UTF8);
-  write_dataset(creation, group, column->name, type, type, row_count, cells);
+  write_dataset(creation, group, column->name, type, row_count, cells);
   H5Tclose(type);
+}
+
+static void write_stretch(hid_t dataset, hid_t type, hsize_t start, hsize_t count,
+                          const void *values) {
+  const hid_t in_memory = H5Screate_simple(1, &count, NULL);
+  const hid_t in_file = H5Dget_space(dataset);
+  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start, NULL, &count, NULL);
+  H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, values);
+  H5Sclose(in_file);
+  H5Sclose(in_memory);
+}
+
+/* The rows go end to end through a small buffer: a second copy of them all may not fit in memory.
+   HDF5 would clear a megabyte for each conversion, so indices are converted here. */
+static void write_end_to_end(Arena *arena, hid_t dataset, hid_t type, const Column *column,
+                             size_t total) {
+  const size_t room = total < BUFFER_NUMBERS ? total : BUFFER_NUMBERS;
+  double *const buffer = NEW(arena, double, room);
+  int32_t *const indices = column->type == COLUMN_INDICES ? NEW(arena, int32_t, room) : NULL;
+  const Array *row = column->arrays;
+  size_t taken = 0; /* of that row */
+  for (size_t start = 0; start < total; start += room) {
+    const size_t count = total - start < room ? total - start : room;
+    for (size_t filled = 0; filled < count;) {
+      for (; taken == row->count; row++) {
+        taken = 0;
+      }
+      const size_t piece =
+          row->count - taken < count - filled ? row->count - taken : count - filled;
+      memcpy(buffer + filled, row->values + taken, piece * sizeof(double));
+      filled += piece;
+      taken += piece;
+    }
+    for (size_t i = 0; indices && i < count; i++) {
+      indices[i] = (int32_t)buffer[i];
+    }
+    write_stretch(dataset, type, start, count, indices ? (const void *)indices : buffer);
+  }
 }
 
 static void write_arrays(Arena *arena, const Creation *creation, hid_t group, const Column *column,
@@ -72,17 +120,12 @@ static void write_arrays(Arena *arena, const Creation *creation, hid_t group, co
   for (size_t row = 0; row < row_count; row++) {
     offsets[row + 1] = offsets[row] + column->arrays[row].count;
   }
-  double *const values = NEW(arena, double, offsets[row_count]);
-  for (size_t row = 0; row < row_count; row++) {
-    const Array array = column->arrays[row];
-    if (array.count > 0) {
-      memcpy(values + offsets[row], array.values, array.count * sizeof(double));
-    }
-  }
-  const hid_t type = column->type == COLUMN_INDICES ? H5T_STD_I32LE : H5T_IEEE_F64LE;
-  write_dataset(creation, group, column->name, type, H5T_NATIVE_DOUBLE, offsets[row_count], values);
+  const hid_t type = column->type == COLUMN_INDICES ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
+  const hid_t dataset = create_dataset(creation, group, column->name, type, offsets[row_count]);
+  write_end_to_end(arena, dataset, type, column, offsets[row_count]);
+  H5Dclose(dataset);
   write_dataset(creation, group, text_format(arena, "%s" OFFSETS_SUFFIX, column->name),
-                H5T_STD_I64LE, H5T_NATIVE_INT64, row_count + 1, offsets);
+                H5T_NATIVE_INT64, row_count + 1, offsets);
 }
 
 static void write_table(const Creation *creation, hid_t file, const Table *table) {
@@ -93,8 +136,8 @@ static void write_table(const Creation *creation, hid_t file, const Table *table
     const Column *const column = table->columns.items[i];
     Arena arena = {0};
     if (column->numbers) {
-      write_dataset(creation, group, column->name, H5T_IEEE_F64LE, H5T_NATIVE_DOUBLE,
-                    table->row_count, column->numbers);
+      write_dataset(creation, group, column->name, H5T_NATIVE_DOUBLE, table->row_count,
+                    column->numbers);
     } else if (column->texts) {
       write_texts(&arena, creation, group, column, table->row_count);
     } else {

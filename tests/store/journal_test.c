@@ -32,7 +32,7 @@ static const Record *find(Journal *journal, uint64_t steps) {
 }
 
 static Journal *open_journal(void) {
-  return journal_open(&arena, folder, BUILD);
+  return journal_open(&arena, folder, BUILD, false);
 }
 
 TEST(a_run_is_kept_at_once_and_only_for_its_build) {
@@ -44,7 +44,7 @@ TEST(a_run_is_kept_at_once_and_only_for_its_build) {
   assert_int_equal(record->arrays[ARRAY_POSITION].count, 0);
   assert_memory_equal(record->arrays[ARRAY_VELOCITY].values, POSITION, sizeof POSITION);
   assert_null(find(open_journal(), 6));
-  assert_null(find(journal_open(&arena, folder, (Hash){1, 3}), 5));
+  assert_null(find(journal_open(&arena, folder, (Hash){1, 3}, false), 5));
   journal_close(journal);
 }
 
