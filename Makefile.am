@@ -71,11 +71,12 @@ libsweep_a_SOURCES += src/scheme/adaptive.c src/scheme/average_field.c src/schem
   src/scheme/stage.h src/scheme/stepper.c src/scheme/stepper.h
 libsweep_a_SOURCES += src/study/builder.h src/study/clock.h src/study/constants.c \
   src/study/constants.h src/study/expectation.c src/study/expectation.h src/study/ini.c \
-  src/study/ini.h src/study/keys.c src/study/keys.h src/study/ladder.c src/study/numbers.c \
-  src/study/numbers.h src/study/outline.c src/study/outline.h src/study/override.c \
-  src/study/presentation.c src/study/presentation.h src/study/problem.c src/study/section.c \
-  src/study/section.h src/study/study.c src/study/study.h src/study/sweep.c \
-  src/study/swept_keys.c src/study/user_scheme.c src/study/user_scheme.h src/study/value.c
+  src/study/ini.h src/study/keys.c src/study/keys.h src/study/ladder.c src/study/names.c \
+  src/study/names.h src/study/numbers.c src/study/numbers.h src/study/outline.c \
+  src/study/outline.h src/study/override.c src/study/presentation.c src/study/presentation.h \
+  src/study/problem.c src/study/section.c src/study/section.h src/study/study.c src/study/study.h \
+  src/study/sweep.c src/study/swept_keys.c src/study/user_scheme.c src/study/user_scheme.h \
+  src/study/value.c
 libsweep_a_SOURCES += src/run/command.c src/run/command.h src/run/command_digits.c \
   src/run/command_digits.h src/run/command_line.c src/run/command_line.h \
   src/run/command_process.c src/run/command_process.h src/run/command_table.c \
