@@ -12,7 +12,14 @@ typedef struct NodeMarks {
   NodeId adjoint; /* the derivative by this node of the one being differentiated */
 } NodeMarks;
 
-enum { LARGEST_WHOLE_POWER = 64 };
+/* A value on its way through an expression. A long sum is added up in parts, which do not wait for
+   each other; `total` is that of the parts before the one that is still open. */
+typedef struct Operand {
+  NodeId part, total;
+  uint32_t term_count;
+} Operand;
+
+enum { LARGEST_WHOLE_POWER = 64, SUM_PART = 32 };
 
 static Node node_at(const Graph *graph, NodeId id) {
   return graph->nodes.items[id];
@@ -125,6 +132,10 @@ static NodeId raise_to(Graph *graph, NodeId a, NodeId b) {
   if (power == 0.5 || power == 2 || power == 3) {
     return combine(graph, power == 2 ? OP_SQUARE : power == 3 ? OP_CUBE : OP_SQRT, a, a);
   }
+  if (power == 4) {
+    const NodeId square = combine(graph, OP_SQUARE, a, a);
+    return combine(graph, OP_SQUARE, square, square);
+  }
   const bool is_whole = power == round(power) && fabs(power) <= LARGEST_WHOLE_POWER;
   return combine(graph, is_whole ? OP_WHOLE_POWER : OP_POWER, a, b);
 }
@@ -150,24 +161,47 @@ static NodeId apply(Graph *graph, Operation operation, NodeId a, NodeId b) {
   }
 }
 
+static NodeId value_of(Graph *graph, Operand operand) {
+  return operand.term_count > SUM_PART ? apply(graph, OP_ADD, operand.total, operand.part)
+                                       : operand.part;
+}
+
+static Operand extend_sum(Graph *graph, Operand sum, Operation operation, NodeId term) {
+  if (sum.term_count % SUM_PART == 0) {
+    sum.total = value_of(graph, sum);
+    sum.part = graph_number(graph, 0);
+  }
+  return (Operand){apply(graph, operation, sum.part, term), sum.total, sum.term_count + 1};
+}
+
+/* Takes the term's operands off the stack. */
+static Operand take_term(Graph *graph, Term term, const NodeId *variables) {
+  const size_t operand_count = operation_operand_count(term.operation);
+  if (operand_count == 0) {
+    const NodeId leaf = term.operation == OP_NUMBER ? graph_number(graph, term.number)
+                        : variables                 ? variables[term.variable]
+                                                    : term.variable;
+    return (Operand){leaf, .term_count = 1};
+  }
+  const NodeId last = value_of(graph, graph->stack.items[graph->stack.count - 1]);
+  graph->stack.count -= operand_count;
+  const Operand first = graph->stack.items[graph->stack.count];
+  return term.operation == OP_ADD || term.operation == OP_SUBTRACT
+             ? extend_sum(graph, first, term.operation, last)
+             : (Operand){apply(graph, term.operation, value_of(graph, first), last),
+                         .term_count = 1};
+}
+
 NodeId graph_add(Graph *graph, const Expression *expression, const NodeId *variables) {
-  NodeList *const stack = &graph->stack;
-  stack->count = 0;
+  graph->stack.count = 0;
   for (size_t i = 0; i < expression->terms.count; i++) {
-    const Term term = expression->terms.items[i];
-    const size_t operand_count = operation_operand_count(term.operation);
-    stack->count -= operand_count;
-    const NodeId id = term.operation == OP_NUMBER ? graph_number(graph, term.number)
-                      : term.operation == OP_VARIABLE
-                          ? (variables ? variables[term.variable] : term.variable)
-                          : apply(graph, term.operation, stack->items[stack->count],
-                                  stack->items[stack->count + operand_count - 1]);
-    LIST_PUSH(graph->arena, *stack, id);
+    const Operand result = take_term(graph, expression->terms.items[i], variables);
+    LIST_PUSH(graph->arena, graph->stack, result);
     if (graph->work > LIMIT_FORMULA_OPERATIONS) {
-      return id;
+      return result.part;
     }
   }
-  return stack->items[0];
+  return value_of(graph, graph->stack.items[0]);
 }
 
 void graph_start_visit(Graph *graph) {

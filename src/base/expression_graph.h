@@ -24,7 +24,8 @@ typedef struct {
 
   /* Room that the functions below reuse. */
   LIST(struct NodeMarks) marks;
-  NodeList stack, reached;
+  LIST(struct Operand) stack;
+  NodeList reached;
   uint32_t visit;
 } Graph;
 

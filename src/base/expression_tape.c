@@ -1,75 +1,99 @@
+/* Within a group, instructions go by their depth and then by their operation. So the like terms of
+   a long sum, such as a chain's springs, are computed side by side in a few long batches. */
 #include "base/expression_tape.h"
+
+#include <stdlib.h>
+
+/* An instruction on its way to its place. */
+typedef struct {
+  uint32_t group, depth, operation;
+  NodeId node;
+} Pending;
 
 typedef struct {
   Arena *arena;
-  const Graph *graph;
-  Tape *tape;
-  uint32_t *registers; /* of each node */
-  uint32_t *uses_left; /* of each node; an output always has one left */
-  NodeList free_registers;
+  Graph *graph;
+  Tape tape;
+  uint32_t *registers, *depths; /* of each node */
+  LIST(Pending) pending;
 } Compiler;
 
-static void release(Compiler *compiler, NodeId id) {
-  if (--compiler->uses_left[id] == 0 && compiler->graph->nodes.items[id].operation > OP_VARIABLE) {
-    LIST_PUSH(compiler->graph->arena, compiler->free_registers, compiler->registers[id]);
+static int compare_pending(const void *first, const void *second) {
+  const Pending *const a = first, *const b = second;
+  const uint32_t keys[][2] = {
+      {a->group, b->group}, {a->depth, b->depth}, {a->operation, b->operation}, {a->node, b->node}};
+  size_t i = 0;
+  while (i + 1 < COUNT(keys) && keys[i][0] == keys[i][1]) {
+    i++;
   }
+  return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
 }
 
-static void emit(Compiler *compiler, NodeId id) {
+/* Gives a variable or a number its register, and has any other node wait for one. */
+static void survey(Compiler *compiler, uint32_t group, NodeId id) {
   const Node node = compiler->graph->nodes.items[id];
-  uint32_t *const registers = compiler->registers;
-  NodeList *const unused = &compiler->free_registers;
-  release(compiler, node.operands[0]);
-  release(compiler, node.operands[1]);
-  registers[id] = unused->count > 0 ? unused->items[--unused->count]
-                                    : (uint32_t)compiler->tape->register_count++;
-  LIST_PUSH(compiler->arena, compiler->tape->instructions,
-            (Instruction){node.operation, registers[id], registers[node.operands[0]],
-                          registers[node.operands[1]]});
-}
-
-/* Gives the variables and numbers their registers, and counts the uses of every node. */
-static void survey(Compiler *compiler, const NodeList *order) {
-  Tape *const tape = compiler->tape;
-  for (size_t i = 0; i < order->count; i++) {
-    const NodeId id = order->items[i];
-    const Node node = compiler->graph->nodes.items[id];
-    if (node.operation == OP_VARIABLE) {
-      compiler->registers[id] = id;
-    } else if (node.operation == OP_NUMBER) {
-      compiler->registers[id] = (uint32_t)tape->register_count++;
-      LIST_PUSH(compiler->arena, tape->numbers, node.number);
-    } else {
-      compiler->uses_left[node.operands[0]]++;
-      compiler->uses_left[node.operands[1]]++;
-    }
+  if (node.operation == OP_VARIABLE) {
+    compiler->registers[id] = id;
+  } else if (node.operation == OP_NUMBER) {
+    compiler->registers[id] = (uint32_t)compiler->tape.register_count++;
+    LIST_PUSH(compiler->arena, compiler->tape.numbers, node.number);
+  } else {
+    const uint32_t first = compiler->depths[node.operands[0]];
+    const uint32_t second = compiler->depths[node.operands[1]];
+    compiler->depths[id] = 1 + (first > second ? first : second);
+    LIST_PUSH(compiler->graph->arena, compiler->pending,
+              (Pending){group, compiler->depths[id], node.operation, id});
   }
 }
 
-Tape tape_compile(Arena *arena, Graph *graph, const NodeList *outputs) {
-  uint32_t *const output_registers = NEW(arena, uint32_t, outputs->count);
-  size_t *const lengths = NEW(arena, size_t, outputs->count);
-  Tape tape = {graph->variable_count, graph->variable_count, .outputs = output_registers,
-               .lengths = lengths};
-  Compiler compiler = {arena, graph, &tape, NEW(graph->arena, uint32_t, graph->nodes.count),
-                       .uses_left = NEW(graph->arena, uint32_t, graph->nodes.count)};
-  NodeList order = {0};
-  size_t *const ends = NEW(graph->arena, size_t, outputs->count);
-  graph_start_visit(graph);
-  for (size_t k = 0; k < outputs->count; k++) {
-    graph_reach(graph, outputs->items[k], &order);
-    ends[k] = order.count;
-    compiler.uses_left[outputs->items[k]]++;
+static void emit(Compiler *compiler, NodeId id, bool starts_group) {
+  Tape *const tape = &compiler->tape;
+  const Node node = compiler->graph->nodes.items[id];
+  if (starts_group || tape->batches.items[tape->batches.count - 1].operation != node.operation) {
+    LIST_PUSH(compiler->arena, tape->batches, (Batch){node.operation, 0});
   }
-  survey(&compiler, &order);
-  for (size_t k = 0, i = 0; k < outputs->count; k++) {
-    for (; i < ends[k]; i++) {
-      if (graph->nodes.items[order.items[i]].operation > OP_VARIABLE) {
-        emit(&compiler, order.items[i]);
-      }
+  tape->batches.items[tape->batches.count - 1].count++;
+  LIST_PUSH(
+      compiler->arena, tape->instructions,
+      (Operands){compiler->registers[node.operands[0]], compiler->registers[node.operands[1]]});
+  compiler->registers[id] = (uint32_t)tape->register_count++;
+}
+
+static void order_instructions(Compiler *compiler, const NodeList *groups, size_t group_count) {
+  NodeList reached = {0};
+  graph_start_visit(compiler->graph);
+  for (uint32_t group = 0; group < group_count; group++) {
+    reached.count = 0;
+    for (size_t k = 0; k < groups[group].count; k++) {
+      graph_reach(compiler->graph, groups[group].items[k], &reached);
     }
-    output_registers[k] = compiler.registers[outputs->items[k]];
-    lengths[k] = tape.instructions.count;
+    for (size_t i = 0; i < reached.count; i++) {
+      survey(compiler, group, reached.items[i]);
+    }
   }
-  return tape;
+  if (compiler->pending.count > 0) {
+    qsort(compiler->pending.items, compiler->pending.count, sizeof(Pending), compare_pending);
+  }
+}
+
+Tape tape_compile(Arena *arena, Graph *graph, const NodeList *groups, size_t group_count) {
+  OutputGroup *const outputs = NEW(arena, OutputGroup, group_count);
+  Compiler compiler = {arena,
+                       graph,
+                       {graph->variable_count, graph->variable_count, .groups = outputs},
+                       NEW(graph->arena, uint32_t, graph->nodes.count),
+                       .depths = NEW(graph->arena, uint32_t, graph->nodes.count)};
+  order_instructions(&compiler, groups, group_count);
+  for (size_t group = 0, i = 0; group < group_count; group++) {
+    const size_t start = i;
+    for (; i < compiler.pending.count && compiler.pending.items[i].group == group; i++) {
+      emit(&compiler, compiler.pending.items[i].node, i == start);
+    }
+    uint32_t *const registers = NEW(arena, uint32_t, groups[group].count);
+    for (size_t k = 0; k < groups[group].count; k++) {
+      registers[k] = compiler.registers[groups[group].items[k]];
+    }
+    outputs[group] = (OutputGroup){compiler.tape.batches.count, groups[group].count, registers};
+  }
+  return compiler.tape;
 }

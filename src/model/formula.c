@@ -22,11 +22,13 @@ static const Key KEYS[] = {
     {0},
 };
 
+/* The cheapest and most wanted come first, since a run of a tape can stop after any group. */
+enum { GRADIENT, POTENTIAL, HESSIAN, FORCE_GROUPS };
+enum { MOTION_GROUPS = 3 };
+
 typedef struct {
-  /* From the coordinates and t: the gradient, V, then each slot of the Hessian. The cheapest and
-     most wanted come first, since a run of the tape can stop after any output. */
-  Tape forces;
-  Tape exact; /* from t: positions, velocities, accelerations */
+  Tape forces; /* from the coordinates and t */
+  Tape exact;  /* from t: positions, velocities, accelerations */
 } Formula;
 
 /* What the steps of creating the model share. */
@@ -43,16 +45,15 @@ static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
   const Tape *const tape = &((const Formula *)model->private)->forces;
   const size_t size = model->size;
-  const size_t slot_count = out->hessian ? model->pattern->starts[size] : 0;
   double *const registers = out->scratch;
   for (size_t i = 0; i < size; i++) {
     registers[i] = position[i];
   }
   registers[size] = time;
-  tape_run(tape, size + (out->potential || out->hessian) + slot_count, registers);
-  tape_read(tape, registers, 0, out->gradient ? size : 0, out->gradient);
-  tape_read(tape, registers, size, out->potential ? 1 : 0, out->potential);
-  tape_read(tape, registers, size + 1, slot_count, out->hessian);
+  tape_run(tape, out->hessian ? HESSIAN : out->potential ? POTENTIAL : GRADIENT, registers);
+  tape_read(tape, registers, GRADIENT, out->gradient);
+  tape_read(tape, registers, POTENTIAL, out->potential);
+  tape_read(tape, registers, HESSIAN, out->hessian);
 }
 
 /* Writes the position and its first `count - 1` derivatives. */
@@ -61,9 +62,9 @@ static void follow_exact(const Model *model, double time, size_t count, double *
   Arena scratch = {0};
   double *const registers = NEW(&scratch, double, tape->register_count);
   registers[0] = time;
-  tape_run(tape, count * model->size, registers);
+  tape_run(tape, count - 1, registers);
   for (size_t k = 0; k < count; k++) {
-    tape_read(tape, registers, k * model->size, model->size, motion[k]);
+    tape_read(tape, registers, k, motion[k]);
   }
   arena_free(&scratch);
 }
@@ -148,15 +149,14 @@ static bool differentiate(const Build *build, Graph *graph, NodeId node, Place p
                 LIMIT_FORMULA_OPERATIONS);
 }
 
-/* Appends the Hessian's slots to the outputs, which start with the gradient. Its pattern holds the
-   second derivatives that are not plainly zero. */
-static bool add_hessian(Build *build, Graph *graph, Place place, NodeList *outputs) {
+/* The Hessian's pattern holds the second derivatives that are not plainly zero. */
+static bool add_hessian(Build *build, Graph *graph, Place place, NodeList groups[FORCE_GROUPS]) {
   const size_t size = build->model->size;
   NodeList pairs = {0};
   NodeList entries = {0};
   SlopeList slopes = {0};
   for (NodeId row = 0; row < size; row++) {
-    if (!differentiate(build, graph, outputs->items[row], place, &slopes)) {
+    if (!differentiate(build, graph, groups[GRADIENT].items[row], place, &slopes)) {
       return false;
     }
     for (size_t k = 0; k < slopes.count && slopes.items[k].variable <= row; k++) {
@@ -167,13 +167,12 @@ static bool add_hessian(Build *build, Graph *graph, Place place, NodeList *outpu
   }
   const Pattern *const pattern = build->model->pattern =
       pattern_from_cliques(build->arena, size, 1, pairs.items, entries.count, 2);
-  const size_t start = outputs->count;
   const NodeId zero = graph_number(graph, 0);
   for (size_t slot = 0; slot < pattern->starts[size]; slot++) {
-    LIST_PUSH(&build->scratch, *outputs, zero);
+    LIST_PUSH(&build->scratch, groups[HESSIAN], zero);
   }
   for (size_t k = 0; k < pairs.count; k++) {
-    outputs->items[start + pattern_slot(pattern, pairs.items[k], pairs.items[k ^ 1])] =
+    groups[HESSIAN].items[pattern_slot(pattern, pairs.items[k], pairs.items[k ^ 1])] =
         entries.items[k / 2];
   }
   return true;
@@ -193,17 +192,17 @@ static bool compile_potential(Build *build) {
   if (!differentiate(build, &graph, potential, value->place, &slopes)) {
     return false;
   }
-  NodeList outputs = {0};
+  NodeList groups[FORCE_GROUPS] = {0};
   for (size_t i = 0, k = 0; i < size; i++) {
     const bool has_force = k < slopes.count && slopes.items[k].variable == i;
-    LIST_PUSH(&build->scratch, outputs,
+    LIST_PUSH(&build->scratch, groups[GRADIENT],
               has_force ? slopes.items[k++].node : graph_number(&graph, 0));
   }
-  LIST_PUSH(&build->scratch, outputs, potential);
-  if (!add_hessian(build, &graph, value->place, &outputs)) {
+  LIST_PUSH(&build->scratch, groups[POTENTIAL], potential);
+  if (!add_hessian(build, &graph, value->place, groups)) {
     return false;
   }
-  build->formula->forces = tape_compile(build->arena, &graph, &outputs);
+  build->formula->forces = tape_compile(build->arena, &graph, groups, FORCE_GROUPS);
   build->model->scratch_size = build->formula->forces.register_count;
   return true;
 }
@@ -231,23 +230,25 @@ static bool compile_exact(Build *build, const Value *value) {
                   size);
   }
   Graph graph = graph_create(&build->scratch, 1);
-  NodeList outputs = {0};
+  NodeList groups[MOTION_GROUPS] = {0};
   for (size_t i = 0; i < size; i++) {
     const Expression *expression = NULL;
     if (!parse(build, value->words[i], value->place, size, &expression)) {
       return false;
     }
-    LIST_PUSH(&build->scratch, outputs, graph_add(&graph, expression, NULL));
+    LIST_PUSH(&build->scratch, groups[0], graph_add(&graph, expression, NULL));
   }
   SlopeList slopes = {0};
-  for (size_t i = 0; i < 2 * size; i++) {
-    if (!differentiate(build, &graph, outputs.items[i], value->place, &slopes)) {
-      return false;
+  for (size_t group = 1; group < MOTION_GROUPS; group++) {
+    for (size_t i = 0; i < size; i++) {
+      if (!differentiate(build, &graph, groups[group - 1].items[i], value->place, &slopes)) {
+        return false;
+      }
+      LIST_PUSH(&build->scratch, groups[group],
+                slopes.count ? slopes.items[0].node : graph_number(&graph, 0));
     }
-    LIST_PUSH(&build->scratch, outputs,
-              slopes.count ? slopes.items[0].node : graph_number(&graph, 0));
   }
-  build->formula->exact = tape_compile(build->arena, &graph, &outputs);
+  build->formula->exact = tape_compile(build->arena, &graph, groups, MOTION_GROUPS);
   return true;
 }
 
@@ -280,5 +281,6 @@ const ModelType FORMULA_MODEL = {
     .example_sweep = "scheme = verlet, sdirk3, rk4\ndt = 0.04 .. 0.005",
     .create = create,
     .evaluate = evaluate,
+    .potential_costs_extra = true,
     .exact = exact,
 };

@@ -69,7 +69,8 @@ INLINE double sum_in(size_t dimension, const Bodies *bodies, const double *posit
   }
   for (size_t i = 0; gradient && i < count; i++) {
     UNROLLED (size_t k = 0; k < dimension; k++) {
-      gradient[i * dimension + k] = block_at(scratch, dimension, i / LANES)[dimension + k][i % LANES];
+      gradient[i * dimension + k] =
+          block_at(scratch, dimension, i / LANES)[dimension + k][i % LANES];
     }
   }
   return wide_sum(potential);

@@ -17,7 +17,8 @@ static inline size_t gravitation_padded(size_t count) {
 }
 
 typedef struct {
-  /* Gives V. `gradient` may be NULL; `scratch` holds 2 dimension gravitation_padded(count) numbers. */
+  /* Gives V. `gradient` may be NULL; `scratch` holds 2 dimension gravitation_padded(count) numbers.
+   */
   double (*sum_pairs)(const Bodies *bodies, const double *position, double *gradient,
                       double *scratch);
 } GravitationKernels;

@@ -77,6 +77,9 @@ struct ModelType {
      rigid body has no Hessian: its gradient is minus the torque in the body's frame. */
   void (*evaluate)(const Model *model, double time, const double *position, const Evaluation *out);
 
+  /* Whether V is work of its own, rather than a by-product of its gradient. */
+  bool potential_costs_extra;
+
   /* The rest may be NULL. */
 
   /* grad V of a model of one or two coordinates that has neither damping nor time. Explicit schemes

@@ -67,8 +67,9 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
   }
   small_set_points(arena, model, mass->count, dimension, mass->numbers);
   const size_t padded = gravitation_padded(mass->count);
-  const Bodies bodies = {mass->count, dimension, setting(settings, "constant")->number,
-                         memcpy(NEW(arena, double, padded), mass->numbers, mass->count * sizeof(double))};
+  const Bodies bodies = {
+      mass->count, dimension, setting(settings, "constant")->number,
+      memcpy(NEW(arena, double, padded), mass->numbers, mass->count * sizeof(double))};
   model->scratch_size = 2 * dimension * padded;
   model->private = arena_copy(arena, &bodies, 1, sizeof bodies);
   return true;
@@ -100,7 +101,8 @@ static void evaluate(const Model *model, double time, const double *position,
                      const Evaluation *out) {
   (void)time;
   const Bodies *const bodies = model->private;
-  const double potential = CHOOSE_KERNELS(GRAVITATION_KERNELS)->sum_pairs(bodies, position, out->gradient, out->scratch);
+  const double potential =
+      CHOOSE_KERNELS(GRAVITATION_KERNELS)->sum_pairs(bodies, position, out->gradient, out->scratch);
   if (out->potential) {
     *out->potential = potential;
   }

@@ -19,13 +19,15 @@ typedef struct {
 
 Motion *motion_create(Arena *arena, Stepper *stepper);
 
-/* grad V, counted as a force evaluation. `potential` may be NULL. */
+/* grad V, counted as a force evaluation. `potential` may be NULL, and is written only where V comes
+   with the gradient. */
 static inline void motion_gradient(Stepper *stepper, double time, const double *position,
                                    double *gradient, double *potential) {
   const Model *const model = stepper->model;
   stepper->work.force_evaluations++;
   model->type->evaluate(model, time, position,
-                        &(Evaluation){potential, gradient, NULL, stepper->scratch});
+                        &(Evaluation){model->type->potential_costs_extra ? NULL : potential,
+                                      gradient, NULL, stepper->scratch});
 }
 
 static inline Pair motion_pair_gradient(Stepper *stepper, Pair position) {
@@ -52,6 +54,6 @@ static inline void pair_store(size_t size, double *numbers, Pair pair) {
 /* Turns a force into its acceleration. */
 void motion_divide_by_mass(const Motion *motion, double *force);
 
-/* rate = f(time, state). `potential` may be NULL. */
+/* rate = f(time, state). `potential` is as for motion_gradient. */
 void motion_rate(const Motion *motion, double time, const double *state, double *rate,
                  double *potential);

@@ -117,11 +117,11 @@ static void run_tape(Arena *arena, const Expression *expression, const double *a
   for (size_t i = 0; i < slopes.count; i++) {
     nodes[1 + slopes.items[i].variable] = slopes.items[i].node;
   }
-  const Tape tape = tape_compile(arena, &graph, &(NodeList){nodes, 3, 3});
+  const Tape tape = tape_compile(arena, &graph, &(NodeList){nodes, 3, 3}, 1);
   double *const registers = NEW(arena, double, tape.register_count);
   memcpy(registers, at, 2 * sizeof *at);
-  tape_run(&tape, 3, registers);
-  tape_read(&tape, registers, 0, 3, values);
+  tape_run(&tape, 0, registers);
+  tape_read(&tape, registers, 0, values);
 }
 
 TEST(a_sum_of_100000_terms_is_differentiated) {
@@ -204,9 +204,8 @@ TEST(a_shared_part_is_computed_once) {
   Arena arena = {0};
   Graph graph = graph_create(&arena, 2);
   NodeId root = graph_add(&graph, parse(&arena, "sin(x*y)/cos(sin(y*x))"), NULL);
-  const Tape tape = tape_compile(&arena, &graph, &(NodeList){&root, 1, 1});
+  const Tape tape = tape_compile(&arena, &graph, &(NodeList){&root, 1, 1}, 1);
   assert_int_equal(tape.instructions.count, 4);
-  assert_int_equal(tape.register_count, 4);
   arena_free(&arena);
 }
 

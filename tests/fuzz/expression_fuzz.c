@@ -23,10 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         LIST_PUSH(&arena, outputs, slopes.items[i].node);
       }
     }
-    const Tape tape = tape_compile(&arena, &graph, &outputs);
+    const Tape tape = tape_compile(&arena, &graph, &outputs, 1);
     double *const registers = NEW(&arena, double, tape.register_count);
     registers[0] = expression_evaluate(expression, (double[]){0.5, -2});
-    tape_run(&tape, outputs.count, registers);
+    tape_run(&tape, 0, registers);
   }
   arena_free(&arena);
   return 0;
