@@ -7,6 +7,7 @@
    the integral, so the rule grows until the work along the step equals the change in V. */
 #include "linalg/vector.h"
 #include "scheme/family.h"
+#include "scheme/motion.h"
 #include "scheme/stage.h"
 
 #include <float.h>
@@ -15,7 +16,11 @@
 #include <string.h>
 
 static const size_t RULE_SIZES[] = {2, 3, 4, 6, 10, 20};
-enum { MOST_POINTS = 20, STEPS_BEFORE_A_SMALLER_RULE = 16 };
+enum { LARGEST_RULE = COUNT(RULE_SIZES) - 1, MOST_POINTS = 20, FIRST_PATIENCE = 16 };
+
+/* Noise is at most this share of the energy, and what is known of it fades by this factor a step.
+ */
+static const double MOST_NOISE = 1e-8, FADING = 0.99;
 
 typedef struct {
   size_t count;
@@ -28,10 +33,14 @@ typedef struct {
   StageSolver *solver;
   Rule rules[COUNT(RULE_SIZES)];
   size_t rule, steps_on_rule;
+
+  /* The steps before a smaller rule is tried. It doubles when one has failed, since rules that take
+     turns make errors add up that each alone would undo. */
+  uint64_t patience;
   double potential;    /* V at the state */
   double energy_scale; /* the largest |V| + kinetic energy so far */
-  double noise;    /* the defect that the largest rule left: rounding, and the solver's leftover */
-  double *average; /* the last grad W */
+  double noise;        /* the defect that no rule mends: rounding, and the solver's leftover */
+  double *average;     /* the last grad W */
   double *point, *gradient, *hessian, *midpoint, *acceleration, *move;
 } Loop;
 
@@ -99,6 +108,7 @@ static void start(Arena *arena, Stepper *stepper) {
   Loop *const loop = stepper->private = NEW(arena, Loop, 1);
   *loop = (Loop){.stepper = stepper,
                  .averaged = *model,
+                 .patience = FIRST_PATIENCE,
                  .average = NEW(arena, double, model->size),
                  .point = NEW(arena, double, model->size),
                  .gradient = NEW(arena, double, model->size),
@@ -114,8 +124,21 @@ static void start(Arena *arena, Stepper *stepper) {
   loop->solver = stage_solver_create(arena, &loop->averaged, stepper->solver, 1, &stepper->work);
 }
 
-/* Whether the work of the averaged force along `move` is the change in V, as nearly as any
-   rule makes it. Leaves V at the end of the move in `end_potential`. */
+/* The work along `move` of the force as that rule averages it. */
+static double work_by_rule(Loop *loop, size_t rule, double time) {
+  Stepper *const stepper = loop->stepper;
+  const size_t size = stepper->model->size;
+  double work = 0;
+  for (size_t k = 0; k < loop->rules[rule].count; k++) {
+    vector_add_scaled(size, stepper->position, loop->rules[rule].nodes[k], loop->move, loop->point);
+    motion_gradient(stepper, time, loop->point, loop->gradient, NULL);
+    work += loop->rules[rule].weights[k] * vector_dot(size, loop->gradient, loop->move);
+  }
+  return work;
+}
+
+/* Whether the work of the averaged force along `move` is the change in V, as nearly as any rule
+   makes it. Leaves V at the end of the move in `end_potential`. */
 static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   const Stepper *const stepper = loop->stepper;
   const size_t size = stepper->model->size;
@@ -124,12 +147,24 @@ static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   const double kinetic = matrix_quadratic_form(&stepper->model->mass, stepper->velocity) / 2;
   loop->energy_scale = fmax(loop->energy_scale, kinetic + fabs(*end_potential));
   const double defect =
-      *end_potential - loop->potential - vector_dot(size, loop->average, loop->move);
-  if (loop->rule + 1 == COUNT(RULE_SIZES)) {
-    loop->noise = fmax(loop->noise, 4 * fabs(defect));
+      fabs(*end_potential - loop->potential - vector_dot(size, loop->average, loop->move));
+  const double round_off = 8 * DBL_EPSILON * loop->energy_scale;
+  if (defect <= fmax(loop->noise, round_off)) {
     return true;
   }
-  return fabs(defect) <= fmax(loop->noise, 8 * DBL_EPSILON * loop->energy_scale);
+  /* A defect that the largest rule would not mend is noise. A large one is a kink instead, which
+     says nothing about the steps to come. */
+  if (loop->rule < LARGEST_RULE) {
+    const double shortfall =
+        work_by_rule(loop, LARGEST_RULE, time) - work_by_rule(loop, loop->rule, time);
+    if (fabs(shortfall) > round_off) {
+      return false;
+    }
+  }
+  if (defect < MOST_NOISE * loop->energy_scale) {
+    loop->noise = 4 * defect;
+  }
+  return true;
 }
 
 static bool take_step(Stepper *stepper, double time, double step) {
@@ -145,11 +180,12 @@ static bool take_step(Stepper *stepper, double time, double step) {
   if (!stepper->knows_force) {
     loop->potential = potential_at(stepper, stage.time, stepper->position);
   }
-  if (++loop->steps_on_rule > STEPS_BEFORE_A_SMALLER_RULE && loop->rule > 0) {
+  if (++loop->steps_on_rule > loop->patience && loop->rule > 0) {
     loop->rule--;
-    loop->noise /= 2;
     loop->steps_on_rule = 0;
   }
+  loop->noise *= FADING;
+  const size_t first_rule = loop->rule;
   double end_potential = 0;
   for (;; loop->rule++, loop->steps_on_rule = 0) {
     if (!stage_solve(loop->solver, &stage, loop->acceleration)) {
@@ -160,6 +196,9 @@ static bool take_step(Stepper *stepper, double time, double step) {
     if (rule_is_enough(loop, stage.time, &end_potential)) {
       break;
     }
+  }
+  if (loop->rule > first_rule && loop->patience < UINT32_MAX) {
+    loop->patience *= 2;
   }
   vector_add_scaled(size, stepper->position, 1, loop->move, stepper->position);
   vector_add_scaled(size, stepper->velocity, step, loop->acceleration, stepper->velocity);
