@@ -82,6 +82,16 @@ def test_several_studies_get_a_folder_and_a_junit_suite_each(sweep):
     assert "< 1e-16" in failed.get("name") and "bad.ini" in failed.find("failure").text
 
 
+def test_a_reader_that_leaves_early_stops_nothing(sweep):
+    (sweep.folder / "study.ini").write_text(STUDY)
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run([PROGRAM, "study.ini", "--no-figures", "--junit", "j.xml"], cwd=sweep.folder,
+                   stdout=writer, check=True)
+    os.close(writer)
+    assert (sweep.folder / "j.xml").exists()
+
+
 def test_a_command_runs_only_when_trusted(sweep):
     (sweep.folder / "solver.sh").write_text("touch started; echo t x; echo 1 $1")
     assert "sh solver.sh" in sweep.study(COMMAND, code=2).stderr

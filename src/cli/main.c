@@ -13,7 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A signal leaves nothing to save: each finished run is already in the journal. */
+static volatile sig_atomic_t has_reader_left;
+
+/* `sweep a.ini b.ini | head` still does all of its work, and keeps its exit code. */
+static void note_broken_pipe(int number) {
+  has_reader_left = number == SIGPIPE;
+}
+
 static bool is_main_done;
 
 /* OpenMP exits with 1 when it gets no thread, which would read as an expectation that failed. */
@@ -24,14 +30,17 @@ static void correct_library_exit(void) {
   }
 }
 
+/* A signal leaves nothing to save: each finished run is already in the journal. */
 static void prepare_process(const Options *options) {
   static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   for (size_t i = 0; i < COUNT(STOPPING); i++) {
     /* nohup ignores SIGHUP for us, and that must last. */
+    /* NOLINTNEXTLINE(bugprone-signal-handler): it is made for this */
     if (signal(STOPPING[i], command_end_all) == SIG_IGN && STOPPING[i] == SIGHUP) {
       signal(SIGHUP, SIG_IGN);
     }
   }
+  signal(SIGPIPE, note_broken_pipe);
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size then acts as a full disk does */
   gsl_set_error_handler_off();
   atexit(correct_library_exit);
@@ -79,7 +88,7 @@ int main(int count, char **words) {
   ExitCode code = options_parse(&arena, count, words, &options, &error)
                       ? dispatch(&arena, &options, &error)
                       : error.code;
-  if ((fflush(stdout) != 0 || ferror(stdout)) && code < EXIT_BAD_INPUT) {
+  if ((fflush(stdout) != 0 || ferror(stdout)) && !has_reader_left && code < EXIT_BAD_INPUT) {
     (void)GIVE_UP(&error, "cannot write to standard output: %s", strerror(errno));
     code = error.code;
   }

@@ -31,25 +31,25 @@ enum {
 };
 
 const OptionSpec OPTIONS[OPTION_COUNT] = {
-    [OPTION_OUT] = {"out", 'o', "DIR", RUN | REPORT,
+    [OPTION_OUT] = {"out", 'o', RUN | REPORT, "DIR",
                     "where results go (default: results/STUDY; for report, beside its file)"},
-    [OPTION_JOBS] = {"jobs", 'j', "N", ANY, "threads (default: OMP_NUM_THREADS, else every core)"},
-    [OPTION_SET] = {"set", 's', "SECTION.KEY=VALUE", RUN | REPORT,
+    [OPTION_JOBS] = {"jobs", 'j', ANY, "N", "threads (default: OMP_NUM_THREADS, else every core)"},
+    [OPTION_SET] = {"set", 's', RUN | REPORT, "SECTION.KEY=VALUE",
                     "change a key of the study; repeatable"},
-    [OPTION_NO_FIGURES] = {"no-figures", 0, NULL, RUN | REPORT, "draw no figures"},
-    [OPTION_FRESH] = {"fresh", 0, NULL, RUN, "compute every run again"},
-    [OPTION_JUNIT] = {"junit", 0, "FILE", RUN | REPORT | COMPARE,
+    [OPTION_NO_FIGURES] = {"no-figures", 0, RUN | REPORT, NULL, "draw no figures"},
+    [OPTION_FRESH] = {"fresh", 0, RUN, NULL, "compute every run again"},
+    [OPTION_JUNIT] = {"junit", 0, RUN | REPORT | COMPARE, "FILE",
                       "also write the checks as JUnit XML"},
-    [OPTION_SHARD] = {"shard", 0, "I/N", RUN,
+    [OPTION_SHARD] = {"shard", 0, RUN, "I/N",
                       "do share I (from 0) of N; a plain call then writes the results"},
-    [OPTION_TRUST] = {"trust", 0, NULL, RUN, "let a study of type = command start its program"},
-    [OPTION_ERROR_LIMIT] = {"error-limit", 0, "SHARE", COMPARE,
+    [OPTION_TRUST] = {"trust", 0, RUN, NULL, "let a study of type = command start its program"},
+    [OPTION_ERROR_LIMIT] = {"error-limit", 0, COMPARE, "SHARE",
                             "compare: how far an error may move (default: 0.01, or 1%)"},
-    [OPTION_FIT_LIMIT] = {"fit-limit", 0, "AMOUNT", COMPARE,
+    [OPTION_FIT_LIMIT] = {"fit-limit", 0, COMPARE, "AMOUNT",
                           "compare: how far a fit may move (default: 0.01)"},
-    [OPTION_QUIET] = {"quiet", 'q', NULL, ANY, "print only what went wrong"},
-    [OPTION_HELP] = {"help", 'h', NULL, ANY, "print this help"},
-    [OPTION_VERSION] = {"version", 0, NULL, ANY, "print the version"},
+    [OPTION_QUIET] = {"quiet", 'q', ANY, NULL, "print only what went wrong"},
+    [OPTION_HELP] = {"help", 'h', ANY, NULL, "print this help"},
+    [OPTION_VERSION] = {"version", 0, ANY, NULL, "print the version"},
 };
 
 const char *const EXIT_MEANINGS[4] = {

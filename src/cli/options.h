@@ -42,9 +42,9 @@ typedef enum {
 
 typedef struct {
   const char *name;
-  char letter;          /* 0 if it has no short form */
-  const char *argument; /* NULL if it takes none */
+  int letter;           /* 0 if it has no short form */
   unsigned commands;    /* a bit for each CommandKind that heeds it */
+  const char *argument; /* NULL if it takes none */
   const char *help;
 } OptionSpec;
 
