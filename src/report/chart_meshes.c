@@ -130,20 +130,26 @@ static void fit_view(const Figure *figure, Panel *panels, size_t count) {
   }
 }
 
+static double snapshot_time(const Figure *figure, const Scene *scene, size_t position) {
+  return figure->times.count ? figure->times.values[position]
+                             : scene->end_time * (double)position / (SNAPSHOTS - 1);
+}
+
 Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figure) {
   const Scene scene = find_scene(arena, results, figure);
-  const size_t count = figure->times.count ? figure->times.count : SNAPSHOTS;
   Chart chart = {.caption = scene.caption, .keeps_shape = true};
   for (size_t m = 0; m < scene.motions.count; m++) {
     const Motion *const motion = &scene.motions.items[m];
     Panel panel = empty_panel(arena, figure, motion, INFINITY);
+    size_t count = figure->times.count ? figure->times.count : SNAPSHOTS;
+    while (count > 1 && has_stopped(motion, snapshot_time(figure, &scene, count - 1))) {
+      count--;
+    }
     for (size_t i = 0, previous = SIZE_MAX; i < count; i++) {
-      const double share = count > 1 ? (double)i / (double)(count - 1) : 1;
-      const double wanted = figure->times.count ? figure->times.values[i] : share * scene.end_time;
-      const size_t state = state_nearest(motion, wanted);
+      const size_t state = state_nearest(motion, snapshot_time(figure, &scene, i));
       const bool has_states = motion->times.count > 0;
-      if (state != previous && (i == 0 || !has_stopped(motion, wanted))) {
-        const double paleness = has_states ? 0.7 * (1 - share) : 0;
+      if (state != previous) {
+        const double paleness = has_states ? 0.8 * (double)(count - 1 - i) / (double)count : 0;
         const double time = has_states ? motion->times.values[state] : motion->time_reached;
         add_state(arena, figure, motion, state, paleness, text_format(arena, "t = %.4g", time),
                   &panel);

@@ -84,16 +84,20 @@ static const char *spell_tex(uint32_t code, const char *rest) {
     uint32_t code;
     const char *tex;
   } SYMBOLS[] = {
-      {u'α', "$\\alpha$"}, {u'β', "$\\beta$"},   {u'γ', "$\\gamma$"},   {u'δ', "$\\delta$"},
-      {u'ζ', "$\\zeta$"},  {u'η', "$\\eta$"},    {u'θ', "$\\theta$"},   {u'ε', "$\\varepsilon$"},
-      {u'ι', "$\\iota$"},  {u'κ', "$\\kappa$"},  {u'λ', "$\\lambda$"},  {u'μ', "$\\mu$"},
-      {u'ν', "$\\nu$"},    {u'ξ', "$\\xi$"},     {u'π', "$\\pi$"},      {u'ρ', "$\\rho$"},
-      {u'σ', "$\\sigma$"}, {u'τ', "$\\tau$"},    {u'υ', "$\\upsilon$"}, {u'φ', "$\\varphi$"},
-      {u'χ', "$\\chi$"},   {u'ψ', "$\\psi$"},    {u'ω', "$\\omega$"},   {u'Γ', "$\\Gamma$"},
-      {u'Δ', "$\\Delta$"}, {u'Θ', "$\\Theta$"},  {u'Λ', "$\\Lambda$"},  {u'Ξ', "$\\Xi$"},
-      {u'Π', "$\\Pi$"},    {u'Σ', "$\\Sigma$"},  {u'Φ', "$\\Phi$"},     {u'Ψ', "$\\Psi$"},
-      {u'Ω', "$\\Omega$"}, {u'−', "$-$"},        {u'≤', "$\\leq$"},     {u'≥', "$\\geq$"},
-      {u'∞', "$\\infty$"}, {u'≈', "$\\approx$"}, {0xFFFD, "?"},
+      {u'α', "$\\alpha$"},  {u'β', "$\\beta$"},   {u'γ', "$\\gamma$"},   {u'δ', "$\\delta$"},
+      {u'ζ', "$\\zeta$"},   {u'η', "$\\eta$"},    {u'θ', "$\\theta$"},   {u'ε', "$\\varepsilon$"},
+      {u'ι', "$\\iota$"},   {u'κ', "$\\kappa$"},  {u'λ', "$\\lambda$"},  {u'μ', "$\\mu$"},
+      {u'ν', "$\\nu$"},     {u'ξ', "$\\xi$"},     {u'π', "$\\pi$"},      {u'ρ', "$\\rho$"},
+      {u'σ', "$\\sigma$"},  {u'τ', "$\\tau$"},    {u'υ', "$\\upsilon$"}, {u'φ', "$\\varphi$"},
+      {u'χ', "$\\chi$"},    {u'ψ', "$\\psi$"},    {u'ω', "$\\omega$"},   {u'Γ', "$\\Gamma$"},
+      {u'Δ', "$\\Delta$"},  {u'Θ', "$\\Theta$"},  {u'Λ', "$\\Lambda$"},  {u'Ξ', "$\\Xi$"},
+      {u'Π', "$\\Pi$"},     {u'Σ', "$\\Sigma$"},  {u'Φ', "$\\Phi$"},     {u'Ψ', "$\\Psi$"},
+      {u'Ω', "$\\Omega$"},  {u'−', "$-$"},        {u'≤', "$\\leq$"},     {u'≥', "$\\geq$"},
+      {u'∞', "$\\infty$"},  {u'≈', "$\\approx$"}, {u'∂', "$\\partial$"}, {u'∇', "$\\nabla$"},
+      {u'√', "$\\surd$"},   {u'∑', "$\\sum$"},    {u'∫', "$\\int$"},     {u'≠', "$\\neq$"},
+      {u'∝', "$\\propto$"}, {u'ϕ', "$\\phi$"},    {u'ϵ', "$\\epsilon$"}, {u'∆', "$\\Delta$"},
+      {u'₀', "$_0$"},       {u'₁', "$_1$"},       {u'₂', "$_2$"},        {u'₃', "$_3$"},
+      {u'⁴', "$^4$"},       {u'⁻', "$^-$"},       {0xFFFD, "?"},
   };
   for (size_t i = 0; i < COUNT(SYMBOLS); i++) {
     if (SYMBOLS[i].code == code) {

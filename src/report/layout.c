@@ -102,9 +102,10 @@ static double add_legend(Typesetter *setter, size_t first, size_t last, double t
   const Panel *const panel = &setter->chart->panels.items[first];
   const Box *const boxes = setter->page.boxes.items;
   const double cell = setter->page.width / (double)setter->columns, edge = EDGE * setter->size;
-  const LegendRoom room = {
-      cell * (double)(first % setter->columns) + edge, (boxes[first].left + boxes[last].right) / 2,
-      cell * (double)(last % setter->columns + 1) - edge, top + (panel->legend.count ? edge : 0)};
+  const double left = cell * floor(boxes[first].right / cell);
+  const LegendRoom room = {left + edge, (boxes[first].left + boxes[last].right) / 2,
+                           left + cell * (double)(last + 1 - first) - edge,
+                           top + (panel->legend.count ? edge : 0)};
   const double size = setter->size * (setter->columns > 2 && first == last ? SMALL_TYPE : 1);
   return room.top + legend_add(setter->arena, &setter->page, panel, room, size);
 }
@@ -133,12 +134,13 @@ static double add_legends(Typesetter *setter, size_t first, size_t end, double t
   return bottom;
 }
 
-/* Such as (b), for a paper's text to point to. */
-static const char *panel_letter(const Typesetter *setter, size_t position) {
+/* With a letter such as (b), for a paper's text to point to. */
+static const char *panel_title(const Typesetter *setter, size_t position) {
   const size_t count = setter->chart->panels.count;
+  const char *const title = setter->chart->panels.items[position].title;
   return count > 1 && count <= 26 && setter->figure->kind != FIGURE_ANIMATION
-             ? text_format(setter->arena, "(%c)", (int)('a' + position))
-             : NULL;
+             ? text_format(setter->arena, "(%c) %s", (int)('a' + position), title ? title : "")
+             : title;
 }
 
 /* What stands left and right of every box. */
@@ -155,14 +157,10 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
   double box_top = top + EDGE * setter->size, bottom = top;
   for (size_t i = first; i < end; i++) {
     const double middle = cell * (double)(i - first + 1) - margins.right - width / 2;
-    const Label title = {chart->panels.items[i].title, middle, top, setter->size,
+    const Label title = {panel_title(setter, i), middle, top, setter->size,
                          .alignment = ALIGN_CENTRE};
-    const Label letter = {panel_letter(setter, i), cell * (double)(i - first) + EDGE * setter->size,
-                          top, setter->size, .alignment = ALIGN_LEFT};
-    const double room = setter->chart->hides_axes && letter.text ? width - 3 * setter->size : width;
     box_top =
-        fmax(box_top, top + 0.2 * setter->size +
-                          fmax(add_text(setter, letter, cell), add_text(setter, title, room)));
+        fmax(box_top, top + 0.2 * setter->size + add_text(setter, title, width + margins.right));
   }
   for (size_t i = first; i < end; i++) {
     const double right = cell * (double)(i - first + 1) - margins.right;

@@ -57,8 +57,8 @@ static void write_label(const Writer *writer, const Label *label) {
   static const char *const ALIGNMENTS[] = {"left", "center", "center rotate by 90"};
   FILE *const file = writer->file;
   fputs("set label \"", file);
-  if (writer->is_tex) {
-    fprintf(file, "\\\\fontsize{%g}{0}\\\\selectfont ", label->size);
+  if (writer->is_tex) { /* TeX's own fonts come in whole points; the phantom levels the baselines */
+    fprintf(file, "\\\\fontsize{%g}{0}\\\\selectfont\\\\vphantom{(}", fmax(5, floor(label->size)));
   }
   const bool may_shrink = writer->is_tex && label->tight_room > 0;
   if (may_shrink) {
