@@ -112,7 +112,10 @@ static void attempt_high_order(Case *subject, const Demand *demand) {
   const bool must_share = subject->survey->study->error.is_over_trajectory;
   double steps =
       must_share ? 4 * shared_grid(subject, demand->finest_steps) : fmax(32, demand->finest_steps);
-  Run run = high_order_run(subject, steps);
+  Run run = high_order_run(subject, must_share ? steps : fmax(32, ceil(steps / 4)));
+  if (run.scheme->order < 2 * accuracy_of(demand->highest)) {
+    run = high_order_run(subject, steps);
+  }
   while (!must_share && steps > 64 && run_work(&run) > demand->budget) {
     steps = ceil(steps / 2);
     run = high_order_run(subject, steps);

@@ -1,7 +1,8 @@
 #include "plan/reference_scheme.h"
 
-/* An explicit scheme resolves every mode, so it is worth so many times the work. */
-static const double EXPLICIT_WORTH = 4;
+/* An explicit scheme resolves every mode, and seldom needs refining, so it is worth so many times
+   the work. */
+static const double EXPLICIT_WORTH = 16;
 
 /* Damping limits an explicit step as a frequency of about max C_ii / M_ii does. */
 static double damping_rate(Arena *arena, const Model *model) {
