@@ -108,7 +108,7 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
 
 static bool suits(const Axis *shared, const Axis *own) {
   const double share = axis_share(shared, own->high) - axis_share(shared, own->low);
-  return shared->is_log == own->is_log && share > 0.2 && share < 2;
+  return shared->is_log == own->is_log && share > 0.4 && share < 2;
 }
 
 void axis_fit_panels(const Figure *figure, Panel *panels, size_t count) {

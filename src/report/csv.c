@@ -10,34 +10,45 @@
 
 enum { BLOCK_ROWS = 1024, BATCH_BLOCKS = 32 };
 
+static bool has_few_digits(double number) {
+  const double scale = pow(10, 11 - floor(log10(fabs(number))));
+  return round(number * scale) / scale == number;
+}
+
 /* Searching for a short spelling costs several times as much as 17 digits, which always read back.
    So it is done only for numbers that a person may have typed. */
 static NumberText spell_exactly(double number) {
   NumberText spelt = {""};
-  const double scale = pow(10, 11 - floor(log10(fabs(number))));
+  if (isnan(number)) {
+    return spelt;
+  }
   if (number == round(number) && fabs(number) < 1e15) {
     snprintf(spelt.text, sizeof spelt.text, "%lld", (long long)number);
-  } else if (round(number * scale) / scale == number) {
+  } else if (has_few_digits(number)) {
     spelt = text_of_number(number);
-  } else if (!isnan(number)) {
+  } else {
     strfromd(spelt.text, sizeof spelt.text, "%.17g", number);
   }
   return spelt;
 }
 
+/* A number often repeats the one above it or to its left, whose spelling is at hand. */
 static void write_rows(FILE *file, const Table *table, size_t first, size_t end) {
   Arena arena = {0};
-  NumberText *const above = NEW(&arena, NumberText, table->columns.count);
+  NumberText *const spelt = NEW(&arena, NumberText, table->columns.count);
   for (size_t row = first; row < end; row++) {
     for (size_t i = 0; i < table->columns.count; i++) {
       const Column *const column = table->columns.items[i];
       if (column->texts) {
         escape_csv(file, column->texts[row]);
       } else {
-        if (row == first || column->numbers[row] != column->numbers[row - 1]) {
-          above[i] = spell_exactly(column->numbers[row]);
+        const double *const left = i > 0 ? table->columns.items[i - 1]->numbers : NULL;
+        if (left && left[row] == column->numbers[row]) {
+          spelt[i] = spelt[i - 1];
+        } else if (row == first || column->numbers[row] != column->numbers[row - 1]) {
+          spelt[i] = spell_exactly(column->numbers[row]);
         }
-        fputs_unlocked(above[i].text, file);
+        fputs_unlocked(spelt[i].text, file);
       }
       fputc_unlocked(i + 1 < table->columns.count ? ',' : '\n', file);
     }

@@ -49,13 +49,16 @@ static size_t style_of_guest(TextList study_schemes, const char *scheme) {
   }
 }
 
-/* The markers slip by one after each round of dashes, or they would repeat together. */
+/* Styles of one colour differ in both dash and marker. The markers slip by one after each round, or
+   they would repeat together with the dashes. */
 Pen pen_of_scheme(TextList study_schemes, const char *scheme) {
   const size_t seat = seat_of(scheme);
   const size_t style = seat == NO_SEAT ? style_of_guest(study_schemes, scheme) : seat;
-  return (Pen){.colour = COLOURS[style % COLOUR_COUNT],
+  const size_t row = style / COLOUR_COUNT, column = style % COLOUR_COUNT;
+  const size_t marker = column + column / MARKER_COUNT + row + row / MARKER_COUNT;
+  return (Pen){.colour = COLOURS[column],
                .dash = (Dash)(style % DASH_COUNT),
-               .marker = (unsigned)((style + style / DASH_COUNT) % MARKER_COUNT),
+               .marker = (unsigned)(marker % MARKER_COUNT),
                .width = 1};
 }
 

@@ -10,7 +10,7 @@
 /* How each terminal's units compare with points, as measured on gnuplot 5.4. */
 typedef struct {
   Output output;
-  const char *command;
+  const char *command, *family;
   Escape *escape;
   double size; /* units of the page for a point; 0 for inches */
   double font, line, marker, dash;
@@ -18,15 +18,15 @@ typedef struct {
 
 // clang-format off
 static const Terminal TERMINALS[FORMAT_COUNT] = {
-    [FORMAT_SVG] = {{".svg", "</svg>"}, "svg rounded", escape_gnuplot_markup,
+    [FORMAT_SVG] = {{".svg", "</svg>"}, "svg rounded", "Helvetica", escape_gnuplot_markup,
                     .size = 96. / 72, .font = 1.333, .line = 1.333, .marker = 1, .dash = 2},
-    [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo rounded", escape_gnuplot,
+    [FORMAT_PDF] = {{".pdf", "%%EOF"}, "pdfcairo rounded", "Helvetica", escape_gnuplot,
                     .font = 0.75, .line = 2, .marker = 0.75, .dash = 3.6},
-    [FORMAT_PNG] = {{".png", "IEND"}, "pngcairo rounded", escape_gnuplot,
+    [FORMAT_PNG] = {{".png", "IEND"}, "pngcairo rounded", "Helvetica", escape_gnuplot,
                     .size = 300. / 72, .font = 3.125, .line = 4.167, .marker = 3.125, .dash = 4.167},
-    [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"}, "cairolatex pdf rounded", escape_gnuplot_tex,
+    [FORMAT_TEX] = {{"-tex.tex", "\\endgroup"}, "cairolatex pdf rounded", "", escape_gnuplot_tex,
                     .font = 0.75, .line = 4, .marker = 0.75, .dash = 3.6},
-    [FORMAT_GIF] = {{".gif", ";"}, "gif animate loop 0", escape_gnuplot_markup,
+    [FORMAT_GIF] = {{".gif", ";"}, "gif animate loop 0", "sans", escape_gnuplot_markup,
                     .size = 1.6, .font = 1.2, .line = 1, .marker = 1, .dash = 1},
 };
 // clang-format on
@@ -45,6 +45,7 @@ typedef struct {
   FILE *file;
   const Terminal *terminal;
   bool is_tex;
+  double font_size;
   const Page *page;
   size_t panel_number;
 } Writer;
@@ -69,8 +70,11 @@ static void write_label(const Writer *writer, const Label *label) {
   fputs(may_shrink ? "}" : "", file);
   fputs("\" at ", file);
   write_place(writer, label->x, label->y);
-  fprintf(file, " %s font \",%g\" textcolor rgb \"#%06X\" noenhanced front\n",
-          ALIGNMENTS[label->alignment], label->size, label->colour);
+  if (label->size != writer->font_size) { /* a change of font is slow in a GIF */
+    fprintf(file, " font \",%g\"", label->size);
+  }
+  fprintf(file, " %s textcolor rgb \"#%06X\" noenhanced front\n", ALIGNMENTS[label->alignment],
+          label->colour);
 }
 
 static void write_line_style(const Writer *writer, Pen pen) {
@@ -216,11 +220,15 @@ static void write_terminal(const Writer *writer, const Figure *figure, size_t fr
   } else {
     fprintf(file, " size %.4fin,%.4fin", page->width / 72, page->height / 72);
   }
-  if (writer->is_tex) {
-    fprintf(file, " header \"\\\\fontsize{%g}{0}\\\\selectfont\"", figure->font_size);
+  if (writer
+          ->is_tex) { /* gnuplot defines a colour that it never uses, which would need a package */
+    fprintf(file,
+            " header \"\\\\fontsize{%g}{0}\\\\selectfont\\\\providecommand\\\\definecolor[3]{}\"",
+            figure->font_size);
+  } else {
+    fputs(" enhanced background \"white\"", file);
   }
-  fprintf(file, " %s font \"%s,%g\" fontscale %.4g linewidth %.4g dashlength %g",
-          writer->is_tex ? "" : "enhanced background \"white\"", writer->is_tex ? "" : "Helvetica",
+  fprintf(file, " font \"%s,%g\" fontscale %.4g linewidth %.4g dashlength %g", terminal->family,
           figure->font_size, terminal->font, terminal->line, terminal->dash);
   if (terminal == &TERMINALS[FORMAT_SVG]) {
     fputs("\n# A throwaway plot, so that no colour of an earlier one shows in the file's bytes.\n"
@@ -244,7 +252,7 @@ static void write_script(FILE *file, const Figure *figure, const Frames *frames,
   escape_gnuplot(file, figure->name);
   fputs(".dat\"\n", file);
   for (Format format = 0; format < FORMAT_COUNT; format++) {
-    Writer writer = {file, &TERMINALS[format], format == FORMAT_TEX, pages, 0};
+    Writer writer = {file, &TERMINALS[format], format == FORMAT_TEX, figure->font_size, pages, 0};
     if (formats >> format & 1) {
       write_terminal(&writer, figure, frames->count);
       for (size_t i = 0; i < frames->count; i++) {
