@@ -69,7 +69,8 @@ static bool rises(Array energy, double sign, double scale) {
   const bool never_turns_back = bands.setback <= 0.05 * bands.range;
   const bool has_left_for_good = fmin(low[2], low[3]) > bands.top / 3;
   const bool goes_on = fmin(low[3] - low[1], high[3] - high[1]) > 0.05 * bands.range;
-  return never_turns_back || climbs || swells ||
+  const bool ends_far_off = bands.top > scale / 2 && low[3] > bands.top / 10;
+  return never_turns_back || climbs || swells || ends_far_off ||
          (has_left_for_good && (goes_on || bands.range > 0.25 * scale));
 }
 

@@ -28,20 +28,49 @@ static void deflect(void *context, const double *x, double *y) {
   factor_solve(pencil->stiffness_factor, y, y);
 }
 
-Frequencies model_frequencies(const Model *model) {
-  Arena arena = {0};
-  Pencil pencil = {&model->mass, matrix_create(&arena, model->pattern, MATRIX_BLOCKS),
-                   inverse_create(&arena, &model->mass),
-                   factor_create(&arena, model->pattern, FACTOR_PRECISE)};
+static Pencil pencil_create(Arena *arena, const Model *model) {
+  const Pencil pencil = {.mass = &model->mass,
+                         .stiffness = matrix_create(arena, model->pattern, MATRIX_BLOCKS)};
   const Evaluation wanted = {.hessian = pencil.stiffness.values,
-                             .scratch = NEW(&arena, double, model->scratch_size)};
+                             .scratch = NEW(arena, double, model->scratch_size)};
   model->type->evaluate(model, 0, model->position, &wanted);
-  const double highest = lanczos_largest_eigenvalue(accelerate, &pencil, &model->mass);
-  const double lowest = factor_compute(pencil.stiffness_factor, &pencil.stiffness)
+  return pencil;
+}
+
+static double find_highest(const Model *model) {
+  Arena arena = {0};
+  Pencil pencil = pencil_create(&arena, model);
+  pencil.mass_inverse = inverse_create(&arena, &model->mass);
+  const double square = lanczos_largest_eigenvalue(accelerate, &pencil, &model->mass);
+  arena_free(&arena);
+  return square <= 0 ? 0 : sqrt(square);
+}
+
+static double find_lowest(const Model *model, double highest) {
+  Arena arena = {0};
+  Pencil pencil = pencil_create(&arena, model);
+  pencil.stiffness_factor = factor_create(&arena, model->pattern, FACTOR_PRECISE);
+  const double square = factor_compute(pencil.stiffness_factor, &pencil.stiffness)
                             ? 1 / lanczos_largest_eigenvalue(deflect, &pencil, &model->mass)
                             : 0;
   arena_free(&arena);
   /* Round-off can leave a free mode barely positive. */
-  return (Frequencies){lowest <= DBL_EPSILON * highest ? 0 : sqrt(lowest),
-                       highest <= 0 ? 0 : sqrt(highest)};
+  return square <= DBL_EPSILON * highest * highest ? 0 : sqrt(square);
+}
+
+double frequency_highest(const Model *model, Frequencies *known) {
+  if (!known->knows_highest) {
+    known->highest = model->type->kind == MODEL_MECHANICAL ? find_highest(model) : NAN;
+    known->knows_highest = true;
+  }
+  return known->highest;
+}
+
+double frequency_lowest(const Model *model, Frequencies *known) {
+  if (!known->knows_lowest) {
+    const double highest = frequency_highest(model, known);
+    known->lowest = isnan(highest) ? NAN : find_lowest(model, highest);
+    known->knows_lowest = true;
+  }
+  return known->lowest;
 }

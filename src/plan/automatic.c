@@ -24,11 +24,11 @@ static bool is_affordable(const Case *subject, const Trial *trial, double steps)
 /* The coarsest step resolves the slowest motion, and for an explicit scheme the fastest, unless
    the first rungs would then be past the budget. */
 void automatic_start(Case *subject, Trial *trial) {
-  const Frequencies frequencies = case_frequencies(subject);
   const Clock *const pattern = &trial->ladder->pattern;
   const bool is_explicit =
       case_kind(subject) == MODEL_MECHANICAL && !scheme_is_implicit(trial->ladder->scheme);
-  double rate = is_explicit ? frequencies.highest / 1.8 : frequencies.lowest;
+  double rate = is_explicit ? problem_highest_frequency(subject->problem) / 1.8
+                            : problem_lowest_frequency(subject->problem);
   /* A cap longer than the frames would change nothing. */
   rate = fmax(rate, pattern->policy == CLOCK_CLAMPED ? pattern->fps : 0);
   double steps = FEWEST_STEPS;

@@ -46,21 +46,36 @@ static const char *about_reference(Arena *arena, const Case *subject, const Tria
   return text_format(arena, "%s; refine it to [reference] dt = %g, or leave it to auto", size, dt);
 }
 
-static const char *about_finer_steps(Arena *arena, const Trial *trial) {
-  const double step = finest_point(trial)->step;
+static const char *about_finer_steps(Arena *arena, const Case *subject, const Trial *trial) {
+  const Point *const finest = finest_point(trial);
+  const char *const if_large =
+      finest->is_large ? "the errors are still as large as the motion, which may be chaotic; " : "";
   if (trial->has_spent_budget) {
     return text_format(arena,
-                       "dt = auto spent its budget at dt = %g; list finer steps, or use a shorter "
-                       "end_time",
-                       step);
+                       "%sdt = auto spent its budget at dt = %g; use a shorter end_time, or list "
+                       "finer steps",
+                       if_large, finest->step);
   }
-  const bool misses_motion = step > trial->claim.resolved_step;
-  const double finer = misses_motion ? fmin(step / 2, trial->claim.resolved_step) : step / 4;
+  const bool misses_motion = finest->step > trial->claim.resolved_step;
+  const double finer =
+      misses_motion ? fmin(finest->step / 2, trial->claim.resolved_step) : finest->step / 4;
   const bool is_raw = trial->ladder->pattern.policy == CLOCK_RAW;
-  return text_format(arena, "%s%s%.3g or beyond, or use dt = auto",
+  const bool outruns_reference = finer < 4 * subject->problem->reference_dt;
+  return text_format(arena, "%s%s%.3g or beyond, or use dt = auto%s",
                      misses_motion ? "these steps miss the fastest motion, so " : "",
                      is_raw ? "refine the frames to fps = " : "refine the step to dt = ",
-                     is_raw ? 1 / finer : finer);
+                     is_raw ? 1 / finer : finer,
+                     outruns_reference ? ", and refine or leave out [reference] dt" : "");
+}
+
+/* No finer step can help here, and larger ones only if the ladder has not tried them. */
+static const char *about_round_off(const Trial *trial) {
+  if (trial->claim.is_jittered) {
+    return "jitter scatters the errors until round-off sets in; try another seed, or a fixed clock";
+  }
+  return trial->ladder->is_automatic || trial->judgement.slope_count == MOST_SLOPES
+             ? "round-off sets in before the slopes settle; try another end_time or initial state"
+             : "the finest errors are round-off; add larger steps, or steps in between";
 }
 
 static const char *what_to_change(Arena *arena, const Case *subject, const Trial *trial) {
@@ -69,22 +84,22 @@ static const char *what_to_change(Arena *arena, const Case *subject, const Trial
   case LEFT_BY_REFERENCE:
     return about_reference(arena, subject, trial);
   case LEFT_BY_SOLVER:
-    return text_format(arena, "the solver sets the finest errors; %s",
-                       subject->survey->study->solver.tolerance > 0
-                           ? "tighten [solver] tolerance, or leave it out"
-                           : "it can go no tighter, so add larger steps");
+    return subject->survey->study->solver.tolerance > 0
+               ? "the solver sets the finest errors; tighten [solver] tolerance, or leave it out"
+               : about_round_off(trial);
   case LEFT_BY_DIGITS:
     return "the finest errors are lost in the printed digits; print more digits (17 keep all)";
   case LEFT_BY_ROUND_OFF:
     return finest_point(trial)->error == 0 && case_kind(subject) == MODEL_COMMAND
                ? "the output does not change with the step; check that the program uses it"
-               : "the finest errors are round-off; add larger steps, or steps in between";
+               : about_round_off(trial);
   case LEFT_DIVERGED:
-    return text_format(arena, "the finest run diverged; %s", about_finer_steps(arena, trial));
+    return text_format(arena, "the finest run diverged; %s",
+                       about_finer_steps(arena, subject, trial));
   case LEFT_FAILED:
     return text_format(arena, "the finest run failed: %s", finest->job.record->message);
   default:
-    return about_finer_steps(arena, trial);
+    return about_finer_steps(arena, subject, trial);
   }
 }
 

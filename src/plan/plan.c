@@ -12,6 +12,18 @@
 
 static const History NO_HISTORY = {0};
 
+/* A finer run costs twice what the reference did, so it must be cheap or decide something. */
+static bool needs_finer_check(Case *subject) {
+  if (!reference_is_in_doubt(subject)) {
+    return false;
+  }
+  bool is_needed = reference_is_cheap(subject) || isnan(reference_error(subject));
+  for (size_t i = 0; i < subject->trials.count && !is_needed; i++) {
+    is_needed = trial_hangs_on_reference(subject, subject->trials.items[i]);
+  }
+  return is_needed;
+}
+
 /* Makes the errors trustworthy first, and only then asks whether the ladders should grow. */
 static bool advance(Case *subject) {
   reference_assess(subject);
@@ -22,6 +34,10 @@ static bool advance(Case *subject) {
     has_asked |= trial_check_solver(subject, subject->trials.items[i]);
   }
   if (reference_improve(subject, wanted) || has_asked) {
+    return true;
+  }
+  if (needs_finer_check(subject)) {
+    reference_check_finer(subject);
     return true;
   }
   for (size_t i = 0; i < subject->trials.count; i++) {

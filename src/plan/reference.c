@@ -19,6 +19,12 @@ static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 6
 /* For adaptive schemes, whose steps are not known beforehand. */
 static const double STEPS_BY_DEFAULT = 256;
 
+/* Below so many steps, an eighth of them says too little about the error. */
+static const double FEW_STEPS = 512;
+
+/* Work that nobody waits for. */
+static const double SLIGHT_WORK = 4e5;
+
 enum { MOST_ATTEMPTS = 16 };
 
 typedef struct {
@@ -93,6 +99,12 @@ static void attempt(Case *subject, Run run, double near, double far) {
   LIST_PUSH(subject->survey->arena, subject->attempts, candidate);
 }
 
+/* Its companions take a `ratio` times longer step, and twice that. */
+static void attempt_with_ratio(Case *subject, Run run, double ratio) {
+  const double near = (double)run.clock.steps / ratio;
+  attempt(subject, run, near, near / 2);
+}
+
 /* A loose tolerance is the user's experiment on the runs, and not on their reference. */
 static Run candidate_run(const Case *subject, const Scheme *scheme, double steps) {
   Run run = case_run(subject, scheme, case_clock(subject, steps), 0);
@@ -120,7 +132,7 @@ static void attempt_high_order(Case *subject, const Demand *demand) {
     steps = ceil(steps / 2);
     run = high_order_run(subject, steps);
   }
-  attempt(subject, run, (double)run.clock.steps / 2, (double)run.clock.steps / 4);
+  attempt_with_ratio(subject, run, 2);
 }
 
 void reference_start(Case *subject) {
@@ -147,7 +159,7 @@ void reference_start(Case *subject) {
   if (is_free && (accuracy_of(demand.highest) > 2 || is_too_long)) {
     attempt_high_order(subject, &demand);
   } else {
-    attempt(subject, run, (double)run.clock.steps / 4, (double)run.clock.steps / 8);
+    attempt_with_ratio(subject, run, steps < FEW_STEPS ? 2 : 4);
   }
 }
 
@@ -213,14 +225,20 @@ static bool tighten(Case *subject, double wanted) {
   return true;
 }
 
-/* A named reference stays, but where coarser runs could not size its error, a finer one does. */
-static bool check_finer(Case *subject) {
-  Attempt *const last = latest(subject);
-  if (last->bar.is_sharp || last->finer.run.scheme || !job_is_ok(&last->job)) {
-    return false;
-  }
-  last->finer = request_at(subject, &last->job.run, 2 * job_steps(&last->job));
-  return true;
+bool reference_is_in_doubt(const Case *subject) {
+  const Attempt *const chosen = reference_chosen(subject);
+  return chosen && reference_is_named(subject) && job_is_ok(&chosen->job) &&
+         !chosen->bar.is_sharp && !chosen->finer.run.scheme;
+}
+
+bool reference_is_cheap(const Case *subject) {
+  return case_kind(subject) != MODEL_COMMAND &&
+         run_work(&reference_chosen(subject)->job.run) <= SLIGHT_WORK;
+}
+
+void reference_check_finer(Case *subject) {
+  Attempt *const chosen = &subject->attempts.items[subject->chosen];
+  chosen->finer = request_at(subject, &chosen->job.run, 2 * job_steps(&chosen->job));
 }
 
 /* More steps no longer help where the bar is rounding, even if chaos has amplified it. */
@@ -261,15 +279,13 @@ static bool refine(Case *subject, double wanted) {
     if (steps > most || (case_kind(subject) != MODEL_COMMAND && run_work(&run) > demand.budget)) {
       continue;
     }
-    const double taken = (double)run.clock.steps;
-    if (run.scheme != last.job.run.scheme) {
-      attempt(subject, run, taken / 2, taken / 4);
-    } else if (run.scheme->order > 4) {
-      run.solver = last.job.run.solver;
-      attempt(subject, run, taken / 2, taken / 4);
-    } else {
-      run.solver = last.job.run.solver;
+    const bool is_same = run.scheme == last.job.run.scheme;
+    run.solver = is_same ? last.job.run.solver : run.solver;
+    /* The earlier attempts serve as companions, but lie outside a high order's short range. */
+    if (is_same && run.scheme->order <= 4) {
       attempt(subject, run, old_steps, (double)last.near.run.clock.steps);
+    } else {
+      attempt_with_ratio(subject, run, 2);
     }
     return true;
   }
@@ -284,8 +300,6 @@ bool reference_improve(Case *subject, double wanted) {
   if (tighten(subject, wanted)) {
     return true;
   }
-  if (reference_is_named(subject)) {
-    return check_finer(subject);
-  }
-  return !has_bottomed_out(subject) && !is_hopeless(subject) && refine(subject, wanted);
+  return !reference_is_named(subject) && !has_bottomed_out(subject) && !is_hopeless(subject) &&
+         refine(subject, wanted);
 }

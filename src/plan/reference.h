@@ -12,6 +12,12 @@ void reference_assess(Case *subject);
 /* Asks for what should bring the error bar down to `wanted`. False if nothing more will be done. */
 bool reference_improve(Case *subject, double wanted);
 
+/* A named reference stays as it is. Where coarser runs could size its error only roughly, a finer
+   run can still be asked for. */
+bool reference_is_in_doubt(const Case *subject);
+bool reference_is_cheap(const Case *subject);
+void reference_check_finer(Case *subject);
+
 /* NULL where the reference is exact or there is none. */
 const Attempt *reference_chosen(const Case *subject);
 

@@ -35,8 +35,8 @@ const Scheme *reference_scheme_for(Case *subject, double *steps) {
   /* A scheme that damped the modes which it does not resolve would hide them from its error bar. */
   const Scheme *const implicit = scheme_find(model->damping ? "sdirk4" : "gauss4");
   const double stable_omega_dt = model->damping ? 1.5 : 2.5;
-  const double rate =
-      fmax(case_frequencies(subject).highest, damping_rate(subject->survey->arena, model));
+  const double rate = fmax(problem_highest_frequency(subject->problem),
+                           damping_rate(subject->survey->arena, model));
   const double fewest = 4 * subject->problem->end_time * rate / stable_omega_dt;
   const double stable = fewest > *steps ? *steps * exp2(ceil(log2(fewest / *steps))) : *steps;
   if (stable * work_of(subject, explicit, 1) >

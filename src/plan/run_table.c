@@ -1,18 +1,14 @@
 #include "plan/run_table.h"
 
-#include "analysis/energy.h"
-#include "analysis/round_off.h"
 #include "plan/reference.h"
 #include "plan/rows.h"
+#include "plan/trend.h"
 
 static const char *const ERROR_COLUMNS[OF_COUNT][NORM_COUNT] = {
     {"error_position_mass", "error_position_euclidean", "error_position_max"},
     {"error_velocity_mass", "error_velocity_euclidean", "error_velocity_max"},
     {"error_state_mass", "error_state_euclidean", "error_state_max"},
 };
-
-/* The most drift, relative to the energy's terms, that is put down to a solver's tolerance. */
-static const double MOST_SOLVER_DRIFT = 1e-10;
 
 /* What one row is about. Only a rung has a point, and only once it has been judged. */
 typedef struct {
@@ -66,18 +62,6 @@ static Subjects list_subjects(const Survey *survey) {
     }
   }
   return subjects;
-}
-
-static Trend trend_of(const Job *job) {
-  const Outcome *const outcome = &job->record->outcome;
-  const Array energy = job->record->arrays[ARRAY_SAMPLES + OBSERVE_ENERGY];
-  if (outcome->status == STATUS_DIVERGED && energy.count > 0) {
-    return TREND_GROWING;
-  }
-  const double solver = 2 * outcome->solver_velocity_error / outcome->velocity_scale;
-  const double noise =
-      round_off_worst(job_steps(job)) + (solver > 0 ? fmin(solver, MOST_SOLVER_DRIFT) : 0);
-  return energy_trend(energy, outcome->energy_scale, noise * outcome->energy_scale);
 }
 
 static double or_nan(bool applies, double number) {

@@ -66,10 +66,13 @@ static double search_from(Case *subject, const Ladder *ladder, const Job *calm, 
 
 /* 0 if no step is stable, and NaN if every step is, or while the search goes on. */
 static double measure_step(Case *subject, const Ladder *ladder, double predicted) {
-  /* Damping can steady a scheme that has no stable step without it. */
-  const bool is_possible = predicted > 0 || subject->problem->model.damping;
-  double guess = predicted > 0 ? predicted : 1 / case_frequencies(subject).highest;
-  for (unsigned descent = 0; descent < (is_possible ? MOST_DESCENTS : 1); descent++) {
+  /* Damping can steady a scheme that has no stable step without it. Otherwise a probe could only
+     be too short to show the growth. */
+  if (predicted == 0 && !subject->problem->model.damping) {
+    return 0;
+  }
+  double guess = predicted > 0 ? predicted : 1 / problem_highest_frequency(subject->problem);
+  for (unsigned descent = 0; descent < MOST_DESCENTS; descent++) {
     const Job job = probe(subject, ladder, guess / 4);
     if (!job.record) {
       return NAN;
@@ -95,14 +98,14 @@ void stability_survey(Survey *survey) {
     const Hash pair = hash_number(name, (double)ladder->problem);
     trial->leads_stability = hash_index_add(survey->arena, &pairs, pair, i) == i;
     trial->predicted_dt = trial->measured_dt = NAN;
-    if (!trial->leads_stability || !(case_frequencies(subject).highest > 0) ||
-        scheme_is_adaptive(ladder->scheme)) {
+    if (!trial->leads_stability || !(problem_highest_frequency(subject->problem) > 0) ||
+        scheme_is_adaptive(ladder->scheme) || (ladder->scheme->properties & SCHEME_A_STABLE)) {
       continue;
     }
     const size_t first = hash_index_add(survey->arena, &schemes, name, i);
     limits[i] = first == i ? spectrum_stability_limit(ladder->scheme) : limits[first];
     if (isfinite(limits[i])) {
-      trial->predicted_dt = limits[i] / case_frequencies(subject).highest;
+      trial->predicted_dt = limits[i] / problem_highest_frequency(subject->problem);
       trial->measured_dt = measure_step(subject, ladder, trial->predicted_dt);
     }
   }

@@ -51,14 +51,12 @@ Job case_request(Case *subject, Run run, Role role, const Ladder *ladder) {
   return request.job;
 }
 
-Frequencies case_frequencies(Case *subject) {
-  if (!subject->has_frequencies) {
-    subject->frequencies = case_kind(subject) == MODEL_MECHANICAL
-                               ? model_frequencies(&subject->problem->model)
-                               : (Frequencies){NAN, NAN};
-    subject->has_frequencies = true;
-  }
-  return subject->frequencies;
+double problem_lowest_frequency(const Problem *problem) {
+  return frequency_lowest(&problem->model, problem->frequencies);
+}
+
+double problem_highest_frequency(const Problem *problem) {
+  return frequency_highest(&problem->model, problem->frequencies);
 }
 
 bool job_is_ok(const Job *job) {

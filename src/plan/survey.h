@@ -6,7 +6,6 @@
 #include "analysis/distance.h"
 #include "analysis/error_bar.h"
 #include "analysis/order.h"
-#include "model/frequencies.h"
 #include "run/history.h"
 
 typedef enum { ROLE_RUN, ROLE_REFERENCE, ROLE_CHECK, ROLE_STABILITY } Role;
@@ -63,8 +62,6 @@ typedef struct {
   LIST(Trial *) trials;
   bool is_waiting; /* for a run that has not finished */
   Ruler ruler;
-  bool has_frequencies;
-  Frequencies frequencies;
 
   bool is_exact;
   LIST(Attempt) attempts;
@@ -92,8 +89,9 @@ Clock case_clock(const Case *subject, double steps);
 
 Job case_request(Case *subject, Run run, Role role, const Ladder *ladder);
 
-/* NaN for a model that has none. Found on first use, since they can cost a factorisation. */
-Frequencies case_frequencies(Case *subject);
+/* NaN for a model that has none. They outlast the survey, since they are costly to find. */
+double problem_lowest_frequency(const Problem *problem);
+double problem_highest_frequency(const Problem *problem);
 
 ModelKind case_kind(const Case *subject);
 

@@ -94,8 +94,8 @@ static Table *stability_table(Arena *arena, Survey *survey) {
       Row row = row_at(arena, table, next++);
       put_text(&row, "scheme", trial->ladder->scheme->name);
       put_text(&row, "mesh", subject->problem->mesh_name);
-      put_number(&row, "omega_min", case_frequencies(subject).lowest);
-      put_number(&row, "omega_max", case_frequencies(subject).highest);
+      put_number(&row, "omega_min", problem_lowest_frequency(subject->problem));
+      put_number(&row, "omega_max", problem_highest_frequency(subject->problem));
       put_number(&row, "predicted_dt", trial->predicted_dt);
       put_number(&row, "measured_dt", trial->measured_dt);
       put_swept(&row, survey, trial->ladder, NULL, true);

@@ -12,6 +12,9 @@ static const double SOLVER_SHARE = 0.01;
  */
 static const double LARGE_SHARE = 0.1;
 
+/* How many times too large a rough error bar may be. */
+static const double MOST_OVERSTATED = 100;
+
 /* Fewer jittered frames say more about their seed than about the scheme. */
 static const double FEWEST_FRAMES = 50;
 
@@ -179,7 +182,7 @@ bool trial_check_solver(Case *subject, Trial *trial) {
    up. The ratio of velocities to positions is then the better guess. */
 static double fastest_frequency(Case *subject, const Record *finest) {
   const double of_motion = finest->outcome.velocity_scale / finest->outcome.position_scale;
-  return fmax(case_frequencies(subject).highest, isfinite(of_motion) ? of_motion : 0);
+  return fmax(problem_highest_frequency(subject->problem), isfinite(of_motion) ? of_motion : 0);
 }
 
 /* A mode of frequency w is resolved once its error over the whole run, of the order of
@@ -230,4 +233,16 @@ void trial_judge(Case *subject, Trial *trial) {
   if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {
     trial->judgement.verdict = VERDICT_INCONCLUSIVE;
   }
+}
+
+bool trial_hangs_on_reference(Case *subject, Trial *trial) {
+  trial_judge(subject, trial);
+  if (trial->judgement.verdict != VERDICT_INCONCLUSIVE) {
+    return false;
+  }
+  for (size_t i = 0; i < trial->rungs.count; i++) {
+    trial->points[i].floors[LEFT_BY_REFERENCE] /= MOST_OVERSTATED;
+  }
+  return (trial->ladder->is_automatic && trial->judgement.obstacle == LEFT_BY_REFERENCE) ||
+         !isnan(order_judge(trial->points, trial->rungs.count, trial->claim).order);
 }

@@ -17,4 +17,7 @@ bool trial_check_solver(Case *subject, Trial *trial);
 
 void trial_judge(Case *subject, Trial *trial);
 
+/* Whether a smaller error bar on the reference could change the verdict, or let dt = auto go on. */
+bool trial_hangs_on_reference(Case *subject, Trial *trial);
+
 bool trial_is_adaptive(const Trial *trial);

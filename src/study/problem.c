@@ -70,6 +70,7 @@ bool builder_settle_problem(Builder *builder, Error *error) {
   if (builder->problem < study->problems.count) {
     return true;
   }
+  problem.frequencies = NEW(builder->arena, Frequencies, 1);
   const Settings *const settings = keep_settings(builder);
   if ((problem.reference_dt > 0 &&
        !step_check(problem.end_time, problem.reference_dt, 1, reference_dt->place, error)) ||

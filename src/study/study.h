@@ -2,6 +2,7 @@
    except the checks against the planned runs. */
 #pragma once
 
+#include "model/frequencies.h"
 #include "scheme/scheme.h"
 #include "study/clock.h"
 #include "study/expectation.h"
@@ -15,6 +16,8 @@ typedef struct {
   double end_time;
   double reference_dt; /* [reference] dt, or 0 */
   Hash hash;           /* covers all that the model depends on */
+
+  Frequencies *frequencies; /* as far as the planner has needed them */
 } Problem;
 
 /* The value of a swept key. `number` is NaN where it is not one; `text` is "" where the key does

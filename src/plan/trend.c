@@ -1,0 +1,43 @@
+#include "plan/trend.h"
+
+#include "analysis/round_off.h"
+
+/* The most drift, relative to the energy's terms, that is put down to a solver's tolerance. */
+static const double MOST_SOLVER_DRIFT = 1e-10;
+
+/* The most, likewise, that is put down to the swing of a bounded error. */
+static const double WIDEST_SWING = 0.25;
+
+/* Such a run conserves an energy near the true one (Hairer, Lubich and Wanner, Geometric Numerical
+   Integration, chapters IX and XI). */
+static bool has_modified_energy(const Run *run) {
+  const Model *const model = &run->problem->model;
+  return (run->scheme->properties & (SCHEME_SYMPLECTIC | SCHEME_REVERSIBLE)) &&
+         (run->clock.steps > 0 || run->clock.jitter == 0) && !model->damping &&
+         !model->depends_on_time && run->solver.tolerance <= solver_default_tolerance(model);
+}
+
+/* The two energies differ by about (omega h)^p of their terms, which the samples cannot tell from a
+   drift until the motion has come round. */
+static double widest_swing(const Job *job) {
+  const double step = job->run.clock.end_time / job_steps(job);
+  const double omega = problem_highest_frequency(job->run.problem);
+  return omega > 0 ? fmin(WIDEST_SWING, pow(omega * step, job->run.scheme->order)) : 0;
+}
+
+Trend trend_of(const Job *job) {
+  const Outcome *const outcome = &job->record->outcome;
+  const Array energy = job->record->arrays[ARRAY_SAMPLES + OBSERVE_ENERGY];
+  if (outcome->status == STATUS_DIVERGED && energy.count > 0) {
+    return TREND_GROWING;
+  }
+  const double scale = outcome->energy_scale;
+  const double solver = 2 * outcome->solver_velocity_error / outcome->velocity_scale;
+  const double noise =
+      round_off_worst(job_steps(job)) + (solver > 0 ? fmin(solver, MOST_SOLVER_DRIFT) : 0);
+  const Trend trend = energy_trend(energy, scale, noise * scale);
+  const bool is_swing = (trend == TREND_GROWING || trend == TREND_DECAYING) &&
+                        has_modified_energy(&job->run) &&
+                        largest_drift(&energy, 1) <= widest_swing(job) * scale;
+  return is_swing ? TREND_BOUNDED : trend;
+}
