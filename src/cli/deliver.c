@@ -14,6 +14,14 @@ void deliver_prepare(const Options *options) {
   }
 }
 
+/* A second try without figures tells whether anything else was at fault. */
+static bool write_report(const Delivery *delivery, const char *folder, bool draws_figures,
+                         Error *error) {
+  return report_write(delivery->results, delivery->presentation, folder, draws_figures, error) ||
+         (draws_figures &&
+          report_write(delivery->results, delivery->presentation, folder, false, error));
+}
+
 /* Gives whether the staged files may be published, which they may with an error about figures. */
 static bool stage(const Delivery *delivery, const Output *output, bool draws_figures,
                   Error *error) {
@@ -29,11 +37,9 @@ static bool stage(const Delivery *delivery, const Output *output, bool draws_fig
 #pragma omp task
       is_stored = results_file_write(results, path, &store_error);
     }
-    /* A second try without figures tells whether anything else was at fault. */
-    is_reported =
-        report_write(results, delivery->presentation, output->staging, draws_figures, error) ||
-        (draws_figures &&
-         report_write(results, delivery->presentation, output->staging, false, error));
+    /* A task of its own, so that waiting for its helpers is not waiting for the results file. */
+#pragma omp task if (0)
+    is_reported = write_report(delivery, output->staging, draws_figures, error);
   }
   if (!is_stored) {
     *error = store_error;
