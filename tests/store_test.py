@@ -69,6 +69,23 @@ def test_h5py_reads_columns_and_arrays(sweep):
         assert runs["sample_x"][end - 1] == pytest.approx(numpy.cos(2), abs=1e-6)
 
 
+def test_long_arrays_are_stored_whole(sweep):
+    sweep.study(STUDY, "--set=sweep.steps=3,50000", "--set=output.samples=1e5")
+    with h5py.File(sweep.folder / "out/results.h5") as file:
+        times = file["runs/sample_time"][:]
+    expected = numpy.concatenate([numpy.linspace(0, 1, count) for count in (4, 50001) * 2])
+    assert numpy.abs(times - expected).max() < 1e-15
+
+
+def test_an_edited_mesh_file_is_never_reused(sweep):
+    for height, reused in (1, 0), (1, 1), (2, 0):
+        (sweep.folder / "a.obj").write_text(f"v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3\n")
+        done = sweep.study("[study]\nend_time = 1\n[model]\ntype = solid\nmesh = a.obj\nyoung = 1\n"
+                           "poisson = 0\ndensity = 1\n[sweep]\nscheme = rk4\nsteps = 9\n"
+                           "[reference]\nscheme = none\n")
+        assert tally(done) == (1 - reused, reused)
+
+
 def test_an_open_results_file_stays_whole(sweep):
     sweep.study(STUDY)
     with h5py.File(sweep.folder / "out/results.h5", "r+") as file:

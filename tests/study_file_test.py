@@ -3,6 +3,7 @@
 import resource
 import subprocess
 
+import h5py
 import pytest
 from conftest import PROGRAM, SOURCE
 
@@ -75,6 +76,19 @@ def test_the_starting_position_can_be_swept(sweep):
     sweep.study("[study]\nend_time = 1\n[model]\ntype = particle\nacceleration = 2\n"
                 "[sweep]\nscheme = verlet\ndt = 0.5\nposition = 3, 5\n")
     assert sweep.row("runs", role="run", position=5)["x"] == 6
+
+
+def test_no_swept_constant_takes_the_place_of_a_result_column(sweep):
+    text = CLEAN.replace("14x4", "3x2, 5x3, 9x5") + "[reference]\nscheme = none\n"
+    text = text.replace("end_time = 0.5", "end_time = 0.02") + "[stability]\nmeasure = yes\n"
+    sweep.study(text, "--set", "constants.mine=1", "--set", "sweep.mine=1")
+    with h5py.File(sweep.folder / "out/results.h5") as file:
+        columns = {name for table in file.values() if "mine" in table for name in table}
+    assert {"error", "verdict", "omega_max", "gci"} < columns
+    accepted = [name for name in columns - {"mine"} if subprocess.run(
+        [PROGRAM, "plan", "study.ini", f"-sconstants.{name}=1", f"-ssweep.{name}=1"],
+        cwd=sweep.folder, capture_output=True).returncode != 2]
+    assert accepted == [], "name them in is_result_column"
 
 
 def test_the_study_that_init_prints_runs_for_every_model(sweep):

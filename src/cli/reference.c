@@ -135,7 +135,11 @@ void reference_print_man_page(void) {
                                 command->operands),
                     command->help);
   }
-  puts(".SH OPTIONS");
+  puts(".SH DESCRIPTION\nRuns time integrators on a mechanical system over ladders of step sizes, "
+       "measures their\n"
+       "errors against a reference, and says whether each measured order can be trusted.\n"
+       "Each finished run is kept at once, so the same command resumes a study that was stopped,\n"
+       "and an edited study computes only what has changed.\n.SH OPTIONS");
   for (const OptionSpec *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
     print_roff_item(text_format(&arena, "%s--%s %s",
                                 option->letter ? text_format(&arena, "-%c, ", option->letter) : "",
@@ -151,6 +155,15 @@ void reference_print_man_page(void) {
        "Lists have commas, a number may be an expression such as 2*pi, and A .. B is the ladder\n"
        "from A to B by factors of two. A comment starts with # or ;.");
   print_keys(&(Form){man_heading, man_key});
+  puts(".SH ENVIRONMENT");
+  print_roff_item("OMP_NUM_THREADS", "the default of --jobs");
+  print_roff_item("SWEEP_INSTRUCTIONS",
+                  "baseline or avx2: use no newer vector instructions than these");
+  puts(".SH FILES");
+  print_roff_item("results/STUDY/results.h5",
+                  "all results; the tables, figures and report.html beside it are drawn from it");
+  print_roff_item("results/STUDY/.sweep/",
+                  "finished runs, for resuming and reuse, and the list of the files made");
   puts(".SH EXAMPLE\n.nf\nsweep init pendulum > study.ini\nsweep study.ini\n.fi");
   arena_free(&arena);
 }

@@ -163,8 +163,10 @@ static bool settle_scheme(Builder *builder, Error *error) {
   const Model *const model = &builder->study->problems.items[builder->problem].model;
   const bool is_command = model->type->kind == MODEL_COMMAND;
   if (!name->text && !is_command) {
-    return REFUSE(error, builder->sweep->section->place,
-                  "this sweep needs the key `scheme`; see `sweep list schemes`");
+    const Place place = builder->sweep->section->place;
+    return REFUSE(error, place, "this sweep needs the key `scheme`; %s",
+                  place.line > 0 ? "see `sweep list schemes`"
+                                 : "it is a new one, and sweep.NAME.KEY changes [sweep NAME]");
   }
   if (!builder_find_scheme(builder, name->text ? name->text : "", name->place, &builder->scheme,
                            error)) {
