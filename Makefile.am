@@ -145,17 +145,20 @@ key-reference: sweep$(EXEEXT)
 	./sweep$(EXEEXT) list markdown >$(srcdir)/docs/keys.md
 
 # These folders go whole, so that a new example or page needs no line here.
-EXTRA_DIST = README.md configs docs scripts
+nobase_dist_doc_DATA = README.md results/order.svg
+EXTRA_DIST = configs docs scripts
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
 	cp -R $(srcdir)/configs '$(DESTDIR)$(pkgdatadir)'
-	cp -R $(srcdir)/README.md $(srcdir)/docs '$(DESTDIR)$(docdir)'
+	cp -R $(srcdir)/docs '$(DESTDIR)$(docdir)'
 	chmod -R u+w,a+rX '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
 
 uninstall-local:
 	cd $(srcdir) && find configs -depth -exec rm -df '$(DESTDIR)$(pkgdatadir)/{}' ';'
-	cd $(srcdir) && find README.md docs -depth -exec rm -df '$(DESTDIR)$(docdir)/{}' ';'
-	-rmdir '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)'
+	cd $(srcdir) && find docs -depth -exec rm -df '$(DESTDIR)$(docdir)/{}' ';'
+
+uninstall-hook:
+	-rmdir '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(docdir)/results' '$(DESTDIR)$(docdir)'
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -r {} +

@@ -44,9 +44,19 @@ typedef int64_t WideBits __attribute__((vector_size(8 * LANES)));
 #define SHUFFLE(Bits, first, second, ...) __builtin_shuffle(first, second, (Bits){__VA_ARGS__})
 #endif
 
-/* For functions whose sizes are constants at each call, and loops over those sizes. */
+/* For functions whose sizes are constants at each call, and loops over those sizes. With a
+   sanitizer's checks in every copy, compiling would take minutes. */
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT: GCC before 14 */
+#endif
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer) ||                            \
+    __has_feature(undefined_behavior_sanitizer)
+#define INLINE static inline
+#define UNROLLED for
+#else
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16") for
+#endif
 
 /* GCC would clear an initialised array in memory, slowly, and then keep it there. */
 #define CLEAR(array)                                                                               \
