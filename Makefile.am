@@ -188,9 +188,10 @@ check_PROGRAMS = tests/analysis/compare_test tests/analysis/grid_index_test \
   tests/scheme/conditions_test tests/scheme/known_values_test tests/scheme/solid_schemes_test \
   tests/scheme/spectrum_test tests/store/journal_test tests/store/results_file_test \
   tests/study/study_test
-USER_TESTS = tests/cli_test.py tests/configs_test.py tests/figures_test.py tests/formula_test.py \
-  tests/mesh_convergence_test.py tests/mesh_files_test.py tests/own_solver_test.py \
-  tests/solid_test.py tests/store_test.py tests/study_file_test.py
+USER_TESTS = tests/catalogue_test.py tests/cli_test.py tests/configs_test.py \
+  tests/figures_test.py tests/formula_test.py tests/mesh_convergence_test.py \
+  tests/mesh_files_test.py tests/own_scheme_test.py tests/own_solver_test.py tests/solid_test.py \
+  tests/store_test.py tests/study_file_test.py
 TESTS = $(USER_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .py
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh

@@ -42,3 +42,29 @@ def test_a_chain_of_100_swings_in_its_normal_mode(sweep):
 def test_a_formula_that_does_not_fit_together_is_refused(sweep, keys, cause):
     text = SWEEP.format("rk4") + "[model]\ntype = formula\n" + keys
     assert cause in sweep.study(text, code=2).stderr
+
+
+SPRING = "[model]\ntype = formula\ncoordinates = x\nposition = 1\npotential = x^2/2"
+
+
+@pytest.mark.parametrize("exact, cause", [
+    ("cos(1.000001*t)", "does not solve the equation of x"),
+    ("cos(t) + sin(t)", "starts x at velocity 1"),
+    ("(t < 1.3)*cos(t)", "jump at t = 1.3"),
+    ("cos(t) + 0.001*(t > 1)*sin(t - 1)", "velocity of x jump at t = 1"),
+])
+def test_a_wrong_exact_solution_is_refused(sweep, exact, cause):
+    assert cause in sweep.study(SWEEP.format("rk4") + f"{SPRING}\nexact = {exact}", code=2).stderr
+
+
+def test_an_exact_solution_may_come_in_pieces_that_join(sweep):
+    sweep.study("[study]\nend_time = 2\n[sweep]\nscheme = gauss4\ndt = 0.01\n"
+                f"{SPRING} - (t > 1)*x\nexact = cos(t) + (t > 1)*(1 - cos(t - 1))")
+    assert sweep.row("runs")["error"] < 1e-9
+
+
+def test_every_term_of_a_long_sum_counts_with_its_sign(sweep):
+    terms = "".join(f" {'+-'[k % 3 == 0]} sin({k}*x)" for k in range(1, 200))
+    sweep.study(SWEEP.format("rk4") + SPRING + terms)
+    energy = 0.5 + sum(math.sin(k) * (-1 if k % 3 == 0 else 1) for k in range(1, 200))
+    assert sweep.row("runs")["energy_start"] == pytest.approx(energy, abs=1e-13)

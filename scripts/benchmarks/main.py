@@ -5,6 +5,7 @@ import sys
 
 import calculix
 import cantilever
+import small
 from harness import compare, print_header
 
 BENCHMARKS = {
@@ -15,6 +16,8 @@ BENCHMARKS = {
     "hard": cantilever.hard_solves,
     "accuracy": cantilever.accuracy,
     "threads": cantilever.threads,
+    "kepler": small.kepler,
+    "own": small.own_against_built_in,
 }
 
 

@@ -3,8 +3,7 @@
      gsl_kepler rk8pd ORBITS TOLERANCE     adaptive; the tolerance is absolute and relative
      gsl_kepler rk4 ORBITS STEPS           equal steps, each of which GSL takes as two halves
 
-   Prints the distance from the exact end position, the force evaluations and the CPU seconds.
-   Build: cc -O3 -march=native -fno-math-errno gsl_kepler.c -lgsl -lgslcblas -lm */
+   Prints its CPU seconds and the end position. */
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_math.h>
 #include <gsl/gsl_odeiv2.h>
@@ -15,15 +14,15 @@
 #include <string.h>
 #include <time.h>
 
-static int find_rate(double time, const double *state, double *rate, void *evaluations) {
+static int find_rate(double time, const double *state, double *rate, void *unused) {
   (void)time;
+  (void)unused;
   const double square = state[0] * state[0] + state[1] * state[1];
   const double pull = -1 / (square * sqrt(square));
   rate[0] = state[2];
   rate[1] = state[3];
   rate[2] = pull * state[0];
   rate[3] = pull * state[1];
-  ++*(unsigned long *)evaluations;
   return GSL_SUCCESS;
 }
 
@@ -59,13 +58,11 @@ int main(int count, char **words) {
   }
   const double end_time = 2 * M_PI * round(strtod(words[2], NULL));
   const double setting = strtod(words[3], NULL);
-  unsigned long evaluations = 0;
-  const gsl_odeiv2_system system = {find_rate, NULL, 4, &evaluations};
+  const gsl_odeiv2_system system = {find_rate, NULL, 4, NULL};
   double state[] = {0.4, 0, 0, 2};
   const clock_t start = clock();
   const int status = is_adaptive ? run_rk8pd(&system, end_time, setting, state)
                                  : run_rk4(&system, end_time, lround(setting), state);
-  printf("error,force_evaluations,seconds\n%.6g,%lu,%.6g\n", hypot(state[0] - 0.4, state[1]),
-         evaluations, (double)(clock() - start) / CLOCKS_PER_SEC);
+  printf("%.6g %.17g %.17g\n", (double)(clock() - start) / CLOCKS_PER_SEC, state[0], state[1]);
   return status != GSL_SUCCESS;
 }

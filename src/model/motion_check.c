@@ -5,15 +5,19 @@
 #include <math.h>
 
 enum { TIME_COUNT = 64, EARLY_TIME_COUNT = 12 };
+enum { JUMP_ROUNDS = 13, FIRST_CUTS = 256, LATER_CUTS = 8 };
 enum { POSITION, VELOCITY, FORCE, KIND_COUNT };
+static const char *const KEYS[] = {"position", "velocity"};
 
 /* A miss counts from this share of the quantity's own size, plus the round-off of what may have
    cancelled in it. */
 static const double TOLERANCE = 1e-10, ROUND_OFF = 1e-13;
+static const double SMALLEST_JUMP = 1e-7;
 
 /* Of one quantity of one coordinate, over all the times. */
 typedef struct {
   double size, cancelled;
+  double scale; /* the size, or more where round-off could exceed TOLERANCE of it */
   double miss, claimed, wanted, time; /* at the worst time */
 } Tally;
 
@@ -28,7 +32,7 @@ static double time_at(size_t k, double end_time) {
 static void note_miss(Tally *tally, double time, double claimed, double wanted) {
   const double miss = fabs(claimed - wanted);
   if (!isnan(tally->miss) && !(miss <= tally->miss)) {
-    *tally = (Tally){tally->size, tally->cancelled, isfinite(miss) ? miss : (double)NAN,
+    *tally = (Tally){tally->size, tally->cancelled, .miss = isfinite(miss) ? miss : (double)NAN,
                      claimed,     wanted,           time};
   }
 }
@@ -70,9 +74,8 @@ static void tally_motion(Arena *arena, const Model *model, Motion *motion, doubl
   }
 }
 
-static bool judge(const Tally *tally, size_t kind, double largest, const char *name, Place place,
-                  Error *error) {
-  if (tally->miss <= TOLERANCE * tally->size + ROUND_OFF * (largest + tally->cancelled)) {
+static bool judge(const Tally *tally, size_t kind, const char *name, Place place, Error *error) {
+  if (tally->miss <= TOLERANCE * tally->scale) {
     return true;
   }
   if (kind == FORCE) {
@@ -82,11 +85,73 @@ static bool judge(const Tally *tally, size_t kind, double largest, const char *n
         "%.12g but the force is %.12g; correct it, or leave it out",
         name, tally->time, tally->claimed, tally->wanted);
   }
-  const char *const key = kind == POSITION ? "position" : "velocity";
+  const char *const key = KEYS[kind];
   return REFUSE(error, place,
                 "exact does not match the initial state: it starts %s at %s %s, but `%s` gives %s",
                 name, key, text_of_number(tally->claimed).text, key,
                 text_of_number(tally->wanted).text);
+}
+
+/* The position, velocity and acceleration at one time. */
+typedef struct {
+  double time;
+  double *values[KIND_COUNT];
+} Moment;
+
+/* A change that the trapezoidal rule on its derivative does not account for. */
+typedef struct {
+  double share; /* of the quantity's size */
+  double from, to;
+  size_t coordinate, kind;
+} Jump;
+
+static void note_jumps(size_t size, Tally (*tallies)[KIND_COUNT], const Moment *before,
+                       const Moment *after, Jump *worst) {
+  const double span = after->time - before->time;
+  for (size_t kind = POSITION; kind <= VELOCITY; kind++) {
+    for (size_t i = 0; i < size; i++) {
+      const double slope = (before->values[kind + 1][i] + after->values[kind + 1][i]) / 2;
+      const double change = after->values[kind][i] - before->values[kind][i];
+      const double share = fabs(change - span * slope) / tallies[i][kind].scale;
+      if (isfinite(share) && share > worst->share) {
+        *worst = (Jump){share, before->time, after->time, i, kind};
+      }
+    }
+  }
+}
+
+/* Pieces that each solve the equation must also join. This closes in on the least smooth stretch,
+   where only a true jump outlasts the shrinking. */
+static Jump find_jump(Arena *arena, const Model *model, Motion *motion, double end_time,
+                      Tally (*tallies)[KIND_COUNT]) {
+  Moment moments[2];
+  for (size_t k = 0; k < COUNT(moments) * KIND_COUNT; k++) {
+    moments[k / KIND_COUNT].values[k % KIND_COUNT] = NEW(arena, double, model->size);
+  }
+  Jump jump = {.share = INFINITY, .to = end_time};
+  for (size_t round = 0; round < JUMP_ROUNDS && jump.share > SMALLEST_JUMP; round++) {
+    const Jump stretch = jump;
+    const size_t cuts = round == 0 ? FIRST_CUTS : LATER_CUTS;
+    jump.share = 0;
+    for (size_t k = 0; k <= cuts; k++) {
+      Moment *const now = &moments[k % 2];
+      now->time = k == cuts ? stretch.to
+                            : stretch.from + (stretch.to - stretch.from) * (double)k / (double)cuts;
+      motion(model, now->time, KIND_COUNT, now->values);
+      if (k > 0) {
+        note_jumps(model->size, tallies, &moments[(k - 1) % 2], now, &jump);
+      }
+    }
+  }
+  return jump;
+}
+
+static bool judge_jump(Jump jump, const char *const *names, Place place, Error *error) {
+  return jump.share <= SMALLEST_JUMP ||
+         REFUSE(error, place,
+                "exact makes the %s of %s jump at t = %.6g, which no finite force does; make its "
+                "pieces join, or leave it out",
+                KEYS[jump.kind], names[jump.coordinate], jump.to);
 }
 
 bool motion_check(const Model *model, Motion *motion, const char *const *names, double end_time,
@@ -101,9 +166,13 @@ bool motion_check(const Model *model, Motion *motion, const char *const *names, 
       largest = fmax(largest, tallies[i][kind].size);
     }
     for (size_t i = 0; i < model->size && holds; i++) {
-      holds = judge(&tallies[i][kind], kind, largest, names[i], place, error);
+      Tally *const tally = &tallies[i][kind];
+      tally->scale = tally->size + ROUND_OFF / TOLERANCE * (largest + tally->cancelled);
+      holds = judge(tally, kind, names[i], place, error);
     }
   }
+  holds = holds &&
+          judge_jump(find_jump(&scratch, model, motion, end_time, tallies), names, place, error);
   arena_free(&scratch);
   return holds;
 }

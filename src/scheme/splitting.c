@@ -78,9 +78,26 @@ static void start(Arena *arena, Stepper *stepper) {
   }
 }
 
-/* With D = M^-1 C:  v <- exp(-s D) v,  q <- q + the integral of that. The series goes well past the
-   scheme's order, in parts so short that it is stable however strong the damping. */
-static void drift_with_damping(Stepper *stepper, double span) {
+/* With D = M^-1 C:  v <- exp(-s D) v,  q <- q + the integral of that. Here D is diagonal, and
+   mostly has one rate throughout. */
+static void drift_by_exponentials(Stepper *stepper, double span) {
+  const Motion *const motion = ((const Loop *)stepper->private)->motion;
+  double rate = 0, loss = 0, reach = span;
+  for (size_t i = 0; i < stepper->model->size; i++) {
+    const double own_rate = stepper->model->damping->values[i] * motion->inverse_mass[i];
+    if (fabs(own_rate - rate) > 4 * DBL_EPSILON * rate) {
+      rate = own_rate;
+      loss = -expm1(-span * rate);
+      reach = rate > 0 ? loss / rate : span;
+    }
+    stepper->position[i] += reach * stepper->velocity[i];
+    stepper->velocity[i] -= loss * stepper->velocity[i];
+  }
+}
+
+/* The same for any D. The series goes well past the scheme's order, in parts so short that it is
+   stable under strong damping. */
+static void drift_by_series(Stepper *stepper, double span) {
   const Loop *const loop = stepper->private;
   const size_t size = stepper->model->size;
   const size_t parts = 1 + (size_t)fmin(fabs(span) * loop->damping_rate, MOST_PARTS);
@@ -162,7 +179,8 @@ static void step_vectors(Stepper *stepper, double time, double step) {
                        loop->gradient,       stepper->position,          stepper->velocity};
     pass_each(kick_and_drift, &move, model->size);
     if (model->damping && drift != 0) {
-      drift_with_damping(stepper, drift);
+      const bool is_diagonal = !motion->inverse && model->damping->form == MATRIX_DIAGONAL;
+      (is_diagonal ? drift_by_exponentials : drift_by_series)(stepper, drift);
     }
   }
 }

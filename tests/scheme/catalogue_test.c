@@ -19,9 +19,7 @@ static void check_orders(const Model *model, double end_time, const double *trut
     if (takes_fixed_steps(scheme, model)) {
       const double order =
           measured_order(scheme, model, end_time, truth, 6, 1536, unevenness, 2e-13);
-      /* High-order schemes are tuned to a small leading term, which the next one can hide. */
-      const double excess = scheme->order > 3 ? scheme->order / 2. : 0.25;
-      assert_between_for(scheme->name, order, scheme->order - 0.25, scheme->order + excess);
+      assert_order(scheme, order);
     }
   }
 }

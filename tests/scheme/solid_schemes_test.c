@@ -19,7 +19,7 @@ static void check_orders(const char *mass_matrix) {
   FOR_EACH_SCHEME(scheme) {
     if (takes_fixed_steps(scheme, model)) {
       const double order = measured_order(scheme, model, 1.5, truth, 6, 768, 0.3, 2e-13);
-      assert_between_for(scheme->name, order, scheme->order * 0.92, scheme->order * 1.5);
+      assert_order(scheme, order);
     }
   }
 }

@@ -111,3 +111,12 @@ static inline double measured_order(const Scheme *scheme, const Model *model, do
   }
   return slope;
 }
+
+/* From order 4 on, schemes are tuned to so small a leading term that later ones can hide it nearly
+   down to round-off: on the pendulum in 40 digits, blanes_moan4 shows slope 6 until its error is
+   1e-13. It is the order conditions that show that no row's order is higher than it claims. */
+static inline void assert_order(const Scheme *scheme, double measured) {
+  const double nominal = scheme->order;
+  assert_between_for(scheme->name, measured, 0.95 * nominal - 0.05,
+                     nominal > 3 ? 1.5 * nominal : nominal + 0.2);
+}
