@@ -98,6 +98,14 @@ def test_restyling_one_default_figure_keeps_the_others(sweep):
     assert (out / "energy.svg").exists()
 
 
+def test_restyling_keeps_the_runs_of_a_default_figure(sweep):
+    out = draw(sweep, OSCILLATOR.replace("1/256", "1/1024"))
+    before = set(texts(out / "energy.svg"))
+    assert "The finest step of each ladder." in " ".join(before)
+    sweep("report", "out/results.h5", "--set", "figure.energy.y_label=Joules")
+    assert before ^ set(texts(out / "energy.svg")) == {"Total energy", "Joules"}
+
+
 def test_text_stays_text_in_every_format(sweep):
     out = draw(sweep, OSCILLATOR + "[figure order]\n[output]\nformats = svg, pdf, png, tex\n",
                "--set", f'study.title="{TITLE}"')

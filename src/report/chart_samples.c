@@ -127,14 +127,17 @@ static bool wrap_fast_curves(Arena *arena, const Figure *figure, Panel *panel) {
 }
 
 static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure, Rows selected) {
+  /* Restyling the default figure with --set must not change its runs. */
+  const bool is_overview = figure->kind == FIGURE_ENERGY && figure->place.line == 0;
+  const bool takes_all = !is_overview || selected.count <= MOST_DEFAULT_RUNS;
   Rows rows = {0};
   for (size_t i = 0; i < selected.count; i++) {
     const size_t row = selected.items[i];
     const bool is_finest =
         i + 1 == selected.count ||
         table_number(runs, "ladder", row) != table_number(runs, "ladder", selected.items[i + 1]);
-    if (!figure->is_default || (table_array(runs, "sample_energy", row).count > 1 &&
-                                (is_finest || selected.count <= MOST_DEFAULT_RUNS))) {
+    if ((is_finest || takes_all) &&
+        (!figure->is_default || table_array(runs, "sample_energy", row).count > 1)) {
       LIST_PUSH(arena, rows, row);
     }
   }
@@ -203,7 +206,9 @@ Frames chart_samples(Arena *arena, const Results *results, const Figure *figure)
   const char *const remark =
       is_error(y) ? "Fast swings are shown by their peaks. " : "Fast swings are shown as bands. ";
   chart.caption = text_format(arena, "%s%s%s", has_fast_curves ? remark : "",
-                              rows.count < selected.count ? "The finest step of each ladder. " : "",
+                              rows.count < selected.count && selected.count > MOST_DEFAULT_RUNS
+                                  ? "The finest step of each ladder. "
+                                  : "",
                               grouping.caption ? grouping.caption : "");
   return chart_still(arena, chart);
 }

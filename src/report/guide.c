@@ -19,6 +19,7 @@ typedef struct {
 /* How much of the panel's lines runs through the triangle or the number beside it. */
 static size_t count_clashes(const Panel *panel, Guide guide) {
   enum { PROBES = 24, MOST_PIECES = 60 };
+  const double rise_gap = GAP * hypot(1, (guide.top - guide.bottom) / (guide.right - guide.left));
   size_t clashes = 0;
   for (size_t c = 0; c < panel->curves.count; c++) {
     const Curve *const curve = &panel->curves.items[c];
@@ -32,7 +33,7 @@ static size_t count_clashes(const Panel *panel, Guide guide) {
         const double rise = fmin(1, (x - guide.left) / (guide.right - guide.left));
         clashes += x > guide.left - GAP && x < guide.right + NUMBER_WIDTH &&
                    y > guide.bottom - GAP &&
-                   y < guide.bottom + rise * (guide.top - guide.bottom) + GAP;
+                   y < guide.bottom + rise * (guide.top - guide.bottom) + rise_gap;
       }
     }
   }
@@ -57,7 +58,7 @@ static void try_places_along(const Panel *panel, Points line, double slope, Guid
     const double x = (coarse.x + fine.x) / 2, y = (coarse.y + fine.y) / 2;
     const double misfit = fmin(1, fabs(log((coarse.y - fine.y) / (coarse.x - fine.x) / slope)));
     for (int away = 0; away < 6; away++) {
-      const double middle = away < 4 ? y - 0.05 - 0.03 * away : y + height + 0.05 * (away - 3);
+      const double middle = away < 4 ? y - 0.05 - 0.035 * away : y + height + 0.05 * (away - 3);
       try_place(panel,
                 (Guide){x - width / 2, x + width / 2, middle - height / 2, middle + height / 2,
                         0.15 * away + 0.2 * x + misfit},

@@ -75,9 +75,11 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
   double y = box.bottom + EDGE * size;
   if (!setter->chart->hides_axes) {
     const double upright = size_to_fit(setter, panel->y.label, size, height + 4 * size);
+    const double half_length = upright * page_text_width(panel->y.label) / 2;
     LIST_PUSH(setter->arena, setter->page.labels,
               (Label){panel->y.label, cell_left + (LINE + EDGE) * size / 2,
-                      (box.top + box.bottom) / 2, upright, .alignment = ALIGN_UPRIGHT});
+                      fmax(half_length, (box.top + box.bottom) / 2), upright,
+                      .alignment = ALIGN_UPRIGHT});
     y += LINE * size;
     y += add_text(setter, (Label){panel->x.label, middle, y, size, .alignment = ALIGN_CENTRE},
                   width);

@@ -57,7 +57,7 @@ static double add_entry(Arena *arena, Page *page, const LegendEntry *entry, cons
   return fmax(height, add_cells(arena, page, entry->cells, widths, place));
 }
 
-/* A legend that is too wide shrinks a little, and then breaks its lines. */
+/* A legend that is too wide shrinks a little, then loses its last cells, then breaks its lines. */
 double legend_add(Arena *arena, Page *page, const Panel *panel, LegendRoom room, double size) {
   const size_t count = panel->legend.count;
   if (count == 0) {
@@ -66,7 +66,12 @@ double legend_add(Arena *arena, Page *page, const Panel *panel, LegendRoom room,
   const double width = room.right - room.left;
   size = fmax(0.8 * size, fmin(size, floor(10 * width / legend_width(panel)) / 10));
   Widths widths = widths_of(panel);
-  widths.text = fmin(widths.text, fmax(4, width / size - LEAD - widths.all_cells));
+  const double left_over = width / size - LEAD;
+  for (size_t c = LEGEND_CELLS; c-- > 1 && left_over - widths.all_cells < fmin(widths.text, 8);) {
+    widths.all_cells -= widths.cells[c];
+    widths.cells[c] = 0;
+  }
+  widths.text = fmin(widths.text, fmax(4, left_over - widths.all_cells));
   const double pitch = (LEAD + widths.text + widths.all_cells + GAP) * size;
   const size_t fitting = widths.all_cells > 0 ? 1 : (size_t)fmax(1, (width + GAP * size) / pitch);
   const size_t rows = (count + fitting - 1) / fitting, columns = (count + rows - 1) / rows;
