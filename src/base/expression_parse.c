@@ -96,6 +96,9 @@ static bool refuse(Parser *parser, const char *cause) {
   while ((*end & 0xc0) == 0x80) {
     end++;
   }
+  if (typography_has_look_alike(parser->text)) {
+    cause = "retype its full-width signs or curly quotes as plain ones";
+  }
   return REFUSE(parser->error, parser->place, "in `%s%.*s%s`: %s",
                 start > parser->text ? "..." : "", (int)(end - start), start, *end ? "..." : "",
                 cause);

@@ -1,7 +1,6 @@
 #include "base/typography.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* No plain spelling is longer than the sign. `^` starts a superscript. */
@@ -15,7 +14,7 @@ enum { SPACES, INVISIBLES, QUOTES };
 static const Spelling SPELLINGS[] = {
     [SPACES] = {" ",
                 "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"},
-    [INVISIBLES] = {"", "\u00ad\u200b\u2060\ufeff"},
+    [INVISIBLES] = {"", "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"},
     [QUOTES] = {"\"", "\u201c\u201d\u201e"},
     {"-", "\u2010\u2011\u2012\u2013\u2014\u2212"},
     {"*", "\u00b7\u00d7\u2217\u22c5"},
@@ -31,6 +30,7 @@ static const Spelling SPELLINGS[] = {
     {"fi", "\ufb01"},
     {"fl", "\ufb02"},
     {"ffi", "\ufb03"},
+    {"ffl", "\ufb04"},
     {"^-", "\u207b"},
     {"^0", "\u2070"},
     {"^1", "\u00b9"},
@@ -98,4 +98,9 @@ size_t typography_space(const char *text) {
 
 size_t typography_quote(const char *text) {
   return isascii(*text) ? *text == '"' : match(text, &SPELLINGS[QUOTES]);
+}
+
+bool typography_has_look_alike(const char *text) {
+  static const char FULL_WIDTH_START[] = "\xef\xbc"; /* U+FF00 to U+FF3F */
+  return strstr(text, FULL_WIDTH_START) || strstr(text, "\u2018") || strstr(text, "\u2019");
 }

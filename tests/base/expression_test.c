@@ -79,6 +79,7 @@ TEST(a_mistake_is_named_with_its_remedy) {
       {"(1 + 2", "`)` is missing"},
       {"1 +", "missing at the end"},
       {"1 000", "without spaces"},
+      {"0.1\uff0c0.05", "full-width"},
       {"0x10", "leave out `x10`"},
       {"1/0", "finite"},
       {"1e999", "finite"},

@@ -132,6 +132,7 @@ TEST(quotes_comments_and_line_ends_do_not_change_a_list) {
       "dt = '0.5', '0.25'",
       "dt = '0.5, 0.25'",
       "dt = 0.5...0.25",
+      "dt = \u200e0.5, 0.25\u200f",
   };
   for (size_t i = 0; i < COUNT(LISTS); i++) {
     const Study study =
