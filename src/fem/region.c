@@ -219,10 +219,11 @@ static bool refuse_empty(const Marks *marks, const Value *items, size_t item, co
                          Error *error) {
   if (mark_named_groups(marks, items->words[item], text_names) &&
       !memchr(marks->nodes, true, marks->mesh->node_count)) {
-    return REFUSE(error, items->place,
-                  "%s: the group '%s' has no part of the mesh in it. In version 2.2, Gmsh's SaveAll "
-                  "empties all groups; save without it",
-                  items->key->name, items->words[item]);
+    return REFUSE(
+        error, items->place,
+        "%s: the group '%s' has no part of the mesh in it. In version 2.2, Gmsh's SaveAll "
+        "empties all groups; save without it",
+        items->key->name, items->words[item]);
   }
   const char *spans[3];
   for (size_t k = 0; k < marks->mesh->dimension; k++) {

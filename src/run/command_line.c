@@ -85,7 +85,8 @@ int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *ro
    0.25E+00-1.50E+00. Gives the length of the field's first number. */
 static size_t first_number_length(const char *field, size_t length) {
   const char *const point = memchr(field, '.', length);
-  const char *const next = point ? memchr(point + 1, '.', length - (size_t)(point + 1 - field)) : NULL;
+  const char *const next =
+      point ? memchr(point + 1, '.', length - (size_t)(point + 1 - field)) : NULL;
   const char *const sign = next ? memrchr(point, '-', (size_t)(next - point)) : NULL;
   return sign ? (size_t)(sign - field) : length;
 }
