@@ -53,11 +53,11 @@ libsweep_a_SOURCES += src/fem/bounds.h src/fem/box.c src/fem/box.h src/fem/degre
   src/fem/numbering.c src/fem/numbering.h src/fem/probe.c src/fem/probe.h src/fem/refine.c \
   src/fem/refine.h src/fem/region.c src/fem/region.h src/fem/stress.h
 libsweep_a_SOURCES += src/model/command.c src/model/command.h src/model/formula.c \
-  src/model/formula.h src/model/frequencies.c src/model/frequencies.h \
-  src/model/gravitation_wide.h src/model/kepler.c src/model/model.c src/model/model.h \
-  src/model/motion_check.c src/model/motion_check.h src/model/nbody.c src/model/oscillator.c \
-  src/model/particle.c src/model/pendulum.c src/model/rigid_body.c src/model/small.c \
-  src/model/small.h src/model/solid.c src/model/solid.h src/model/solid_state.c
+  src/model/frequencies.c src/model/frequencies.h src/model/gravitation_wide.h src/model/kepler.c \
+  src/model/model.c src/model/model.h src/model/motion_check.c src/model/motion_check.h \
+  src/model/nbody.c src/model/oscillator.c src/model/particle.c src/model/pendulum.c \
+  src/model/rigid_body.c src/model/small.c src/model/small.h src/model/solid.c src/model/solid.h \
+  src/model/solid_state.c
 libsweep_a_SOURCES += src/scheme/adaptive.c src/scheme/average_field.c src/scheme/bdf.c \
   src/scheme/catalogue.c src/scheme/conditions.c src/scheme/conditions.h src/scheme/coupled.c \
   src/scheme/coupled.h src/scheme/family.h src/scheme/implicit.c src/scheme/implicit.h \

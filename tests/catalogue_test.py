@@ -110,7 +110,7 @@ def test_splitting_damps_exactly_however_strongly(sweep):
     model = "formula\ncoordinates = x, y, z\npotential = 0\ndamping = 1e7, 0, 2\nvelocity = 1, 1, 1"
     sweep.study(study(1, model, "scheme = verlet\nsteps = 3") + ALONE)
     run = sweep.row("runs")
-    assert [run["x"], run["y"], run["z"]] == pytest.approx([1e-7, 1, -math.expm1(-2) / 2], rel=1e-13)
+    assert [run[name] for name in "xyz"] == pytest.approx([1e-7, 1, -math.expm1(-2) / 2], rel=1e-13)
 
 
 @pytest.mark.parametrize("instructions", ["baseline", "avx2", "avx512"])

@@ -9,7 +9,8 @@ SWEEP = "[study]\nend_time = 2\n[reference]\nscheme = none\n[sweep]\ndt = 0.01\n
 
 def test_a_formula_pendulum_is_the_built_in_one(sweep):
     def ends(model):
-        sweep.study(SWEEP.format("verlet, rk4, bdf2, gauss4, avf") + "[model]\nposition = 2\n" + model)
+        schemes = "verlet, rk4, bdf2, gauss4, avf"
+        sweep.study(SWEEP.format(schemes) + "[model]\nposition = 2\n" + model)
         return [row[name] for row in sweep.rows("runs", role="run")
                 for name in ("x", "vx", "energy_end")]
 

@@ -250,6 +250,8 @@ def test_regions_and_sizes_are_refused_with_what_would_be_right(sweep):
     write(sweep, FILES["untidy.msh"])
     assert "left side meant" in run(sweep, "untidy.msh", clamp="left sde", code=2).stderr
     assert "selects no node" in run(sweep, "untidy.msh", clamp="point 3", code=2).stderr
+    write(sweep, {"all.msh": GMSH_2.replace("2 1 2 7 1", "2 1 2 0 1")})
+    assert "SaveAll" in run(sweep, "all.msh", clamp="left side", code=2).stderr
     assert "limit" in run(sweep, "untidy.msh", more="refine = 12", code=2).stderr
     write(sweep, {"tent.obj": "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n"})
     assert "not flat" in run(sweep, "tent.obj", code=2).stderr

@@ -128,3 +128,13 @@ def test_runs_are_reused_only_while_listed_inputs_are_unchanged(sweep):
     assert [calls("", "t x\n1 0") for _ in range(2)] == [1, 1]
     assert [calls("inputs = table\n", f"t x\n1 {x}") for x in (0, 0, 5)] == [1, 0, 1]
     assert sweep.row("runs")["x"] == 5
+
+
+def test_each_scheme_of_a_program_can_claim_its_own_order(sweep):
+    (sweep.folder / "verlet.awk").write_text(VERLET)
+    sweeps = "".join(f"[sweep {order}]\nscheme = {last}\norder = {order}\ndt = 0.1 .. 0.00625\n"
+                     for last, order in ((0, 1), (0.5, 2)))
+    sweep.study("[study]\nend_time = 1\n[model]\ntype = command\nrun = awk -v h={dt} -v n={steps} "
+                "-v digits=17 -v last={scheme} -f verlet.awk\n" + sweeps, "--trust")
+    assert [(row["nominal"], row["verdict"]) for row in sweep.rows("orders")] == [
+        (1, "confirmed"), (2, "confirmed")]

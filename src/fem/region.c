@@ -5,6 +5,7 @@
 #include "fem/bounds.h"
 #include "fem/incidence.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -85,6 +86,7 @@ static bool mark_numbered_group(const Marks *marks, const char *item) {
 /* The faces whose nodes are all marked. */
 static void mark_faces_between_nodes(const Marks *marks) {
   const Mesh *const mesh = marks->mesh;
+  assert(mesh->dimension <= 3);
   for (size_t element = 0; element < mesh->element_count; element++) {
     unsigned faces = (2U << mesh->dimension) - 1;
     for (size_t node = 0; node < simplex_node_count(mesh->dimension, mesh->degree); node++) {
@@ -267,6 +269,7 @@ typedef struct {
 /* Appends the marked faces of the boundary that are new. Says whether any was marked at all. */
 static bool take_faces(FaceList *list, const Marks *marks) {
   const Mesh *const mesh = marks->mesh;
+  assert(mesh->dimension == 2 || mesh->dimension == 3);
   const size_t node_count = simplex_node_count(mesh->dimension - 1, mesh->degree);
   bool has_any = false;
   for (uint32_t element = 0; element < mesh->element_count; element++) {
@@ -292,6 +295,8 @@ static bool take_faces(FaceList *list, const Marks *marks) {
 
 bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, const Scope *constants,
                          Faces *faces, Error *error) {
+  assert(mesh->dimension == 2 || mesh->dimension == 3);
+  const size_t face_nodes = simplex_node_count(mesh->dimension - 1, mesh->degree);
   Arena scratch = {0};
   FaceList list = {.arena = arena, .incidence = incidence_create(&scratch, mesh)};
   list.is_taken = NEW(&scratch, uint8_t, mesh->element_count);
@@ -305,7 +310,6 @@ bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, con
     arena_free(&item_scratch);
   }
   arena_free(&scratch);
-  *faces = (Faces){list.nodes.count / simplex_node_count(mesh->dimension - 1, mesh->degree),
-                   list.nodes.items};
+  *faces = (Faces){list.nodes.count / face_nodes, list.nodes.items};
   return is_fine;
 }

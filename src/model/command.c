@@ -93,7 +93,7 @@ static bool read_word(Arena *arena, const Settings *settings, const char **text,
   char quote = '\0';
   while (*at && (quote || !isspace((unsigned char)*at))) {
     if (quote ? *at == quote : *at == '"' || *at == '\'') {
-      quote = quote ? '\0' : *at;
+      quote = (char)(quote ? '\0' : *at);
       at++;
       continue;
     }

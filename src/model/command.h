@@ -3,8 +3,6 @@
 
 #include "model/model.h"
 
-extern const ModelType COMMAND_MODEL;
-
 /* What differs between the runs of one model. Constants and the model's keys are plain text. */
 typedef enum {
   PART_DT,

@@ -1,5 +1,4 @@
-#include "model/formula.h"
-
+/* A model whose potential is an expression in the user's own coordinates and t. */
 #include "base/expression_tape.h"
 #include "base/input_limits.h"
 #include "base/text.h"

@@ -1,16 +1,23 @@
 #include "model/model.h"
 
-#include "model/command.h"
-#include "model/formula.h"
-#include "model/small.h"
-#include "model/solid.h"
-
 #include <math.h>
 
-static const ModelType *const TYPES[] = {
-    &PARTICLE_MODEL,   &OSCILLATOR_MODEL, &PENDULUM_MODEL, &KEPLER_MODEL,  &NBODY_MODEL,
-    &RIGID_BODY_MODEL, &SOLID_MODEL,      &FORMULA_MODEL,  &COMMAND_MODEL,
-};
+/* Each is defined in a file of its own. */
+#define EACH_TYPE(ROW)                                                                             \
+  ROW(PARTICLE_MODEL)                                                                              \
+  ROW(OSCILLATOR_MODEL)                                                                            \
+  ROW(PENDULUM_MODEL)                                                                              \
+  ROW(KEPLER_MODEL)                                                                                \
+  ROW(NBODY_MODEL)                                                                                 \
+  ROW(RIGID_BODY_MODEL)                                                                            \
+  ROW(SOLID_MODEL)                                                                                 \
+  ROW(FORMULA_MODEL)                                                                               \
+  ROW(COMMAND_MODEL)
+
+#define DECLARATION(type) extern const ModelType type;
+#define ADDRESS(type) &(type),
+EACH_TYPE(DECLARATION)
+static const ModelType *const TYPES[] = {EACH_TYPE(ADDRESS)};
 
 const char *const OBSERVABLE_NAMES[OBSERVABLE_COUNT] = {
     [OBSERVE_ENERGY] = "energy",

@@ -1,10 +1,7 @@
-/* The built-in models of a few coordinates, and what they share. */
+/* What the models of a few coordinates share. */
 #pragma once
 
 #include "model/model.h"
-
-extern const ModelType PARTICLE_MODEL, OSCILLATOR_MODEL, PENDULUM_MODEL, KEPLER_MODEL, NBODY_MODEL,
-    RIGID_BODY_MODEL;
 
 /* Makes the model `count` point masses that all act on each other. Block (i, j) of its Hessian is
    slot i * count + j. */

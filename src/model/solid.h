@@ -7,8 +7,6 @@
 #include "fem/probe.h"
 #include "model/model.h"
 
-extern const ModelType SOLID_MODEL;
-
 /* A node that a spring holds or a traction pulls. */
 typedef struct {
   size_t number;

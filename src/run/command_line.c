@@ -61,7 +61,7 @@ int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *ro
   const char *const label_end = strstr(line, ": ");
   const char *at = label_end ? label_end + 1 : line;
   for (at += strspn(at, " \t" COMMENT_MARKS); *at && *at != '#';) {
-    char name[LONGEST_NAME + 1];
+    char name[LONGEST_NAME + 1] = {0};
     at = read_name(at, spaces_part ? ",;|\t " : ",;|\t", name);
     const ColumnRole role = role_of(name);
     /* Beside a `t` or a `time`, a `T` is something else. */

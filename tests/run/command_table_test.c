@@ -28,8 +28,8 @@ TEST(every_way_to_print_a_table_gives_the_same_state) {
       "t, x, v\n1,0, 0,25, -1,5\n",
       "\xEF\xBB\xBF\"Time\",\"tip position\",\"V\"\n\"1\",\"0.25\",\"-1.5\"\n",
       "Solver 2.1\n42\ntime step 0.5\n\n# t [s]  x (m)  v [m / s]\n 1.0D+00 2.5d-1 -.15E+01\n",
-      "t x v\n# t in seconds\ns m m/s\n-----\n0 1 0 # start\nt x v\n1 0.25 -1.5\n2 steps "
-      "done\n0.013\n",
+      "t x v\n# t in seconds\ns m m/s\n-----\n0 1 0 # start\nt x v\n1 0.25 -1.5\n",
+      "t x v\n1 0.25 -1.5\n2 steps done\n0.013\n",
       "# t x v\n# time in seconds\n0 1 0\n1 0.25 -1.5\n",
       "Simulation time report\n# Columns: t x v\n1 0.25 -1.5\n",
       "v | x | t/s\n--|--|--\n-1.5 | 0.25 | 1\n",

@@ -180,7 +180,7 @@ TEST(a_scheme_that_claims_it_conserves_energy_at_any_step) {
   const Model *const model = model_from("pendulum", "position = 3");
   const double start = 9.81 * (1 - cos(3));
   FOR_EACH_SCHEME(scheme) {
-    for (size_t steps = 200; scheme->properties & SCHEME_CONSERVES_ENERGY && steps < 1e5;
+    for (size_t steps = 200; scheme->properties & SCHEME_CONSERVES_ENERGY && steps < 100000;
          steps *= 5) {
       assert_near_for(scheme->name,
                       observed(run_unevenly(scheme, model, 100, steps, 0), 100, OBSERVE_ENERGY),

@@ -46,6 +46,7 @@ static inline Model *model_from(const char *type, const char *keys) {
   Error error = {0};
   if (!try_model(type, keys, model, &error)) {
     fail_msg("%s", error.message);
+    abort(); /* cmocka does not declare that a failure never returns */
   }
   return model;
 }

@@ -4,6 +4,7 @@
 #include "fem/files/listing.h"
 #include "fem/incidence.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -153,6 +154,7 @@ static double signed_size(const Mesh *mesh, const uint32_t *corners) {
 /* Swaps corners 1 and 2, and the middles with them. */
 static void mirror(const Mesh *mesh, uint32_t *nodes) {
   static const uint8_t SWAPS[2][3][2] = {{{1, 2}, {3, 5}}, {{1, 2}, {4, 6}, {8, 9}}};
+  assert(mesh->dimension == 2 || mesh->dimension == 3);
   for (size_t i = 0; i < (mesh->degree == 1 ? 1 : mesh->dimension); i++) {
     const uint8_t *const pair = SWAPS[mesh->dimension - 2][i];
     const uint32_t first = nodes[pair[0]];

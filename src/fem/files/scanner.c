@@ -51,7 +51,7 @@ void scan_refuse(Scanner *scanner, const char *at, const char *format, ...) {
 void scan_refuse_word(Scanner *scanner, Word word, const char *what) {
   char shown[41] = {0};
   for (size_t i = 0; i < word.length && i + 1 < sizeof shown; i++) {
-    shown[i] = word.start[i] > ' ' && word.start[i] <= '~' ? word.start[i] : (char)'?';
+    shown[i] = (char)(word.start[i] > ' ' && word.start[i] <= '~' ? word.start[i] : '?');
   }
   const char *const after = word.start + word.length;
   if (after + (word.length ? 0 : strspn(after, " \t\r\n")) == scanner->end) {
