@@ -109,7 +109,9 @@ static bool add_column(Arena *arena, Outline *outline, size_t position, Place pl
   const bool is_new = !slot->is_swept;
   slot->is_swept = true;
   const bool is_standard = slot->constant == HASH_ABSENT && find_key(SWEEP_KEYS, name);
-  if (!is_new || (is_standard && slot->key != &SWEEP_KEYS[SWEEP_TOLERANCE])) {
+  /* The order that a command claims is already a column, as `nominal`. */
+  const bool is_claim = slot->constant == HASH_ABSENT && text_equal(name, "order");
+  if (!is_new || is_claim || (is_standard && slot->key != &SWEEP_KEYS[SWEEP_TOLERANCE])) {
     return true;
   }
   if (!is_standard && is_result_column(name)) {
