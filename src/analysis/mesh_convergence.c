@@ -1,6 +1,7 @@
 #include "analysis/mesh_convergence.h"
 
 #include "analysis/grid_index.h"
+#include "analysis/row.h"
 #include "base/hash.h"
 
 #include <math.h>
@@ -198,22 +199,7 @@ static const char *advice(const Source *source, const Finding *finding, GridInde
                                    : "the mesh limits the accuracy; refine it before dt";
 }
 
-/* A row that is being written. */
-typedef struct {
-  Arena *arena;
-  Table *table;
-  size_t row;
-} Row;
-
-static void put_number(Row row, const char *column, double number) {
-  table_column(row.arena, row.table, column, COLUMN_NUMBERS)->numbers[row.row] = number;
-}
-
-static void put_text(Row row, const char *column, const char *text) {
-  table_column(row.arena, row.table, column, COLUMN_TEXTS)->texts[row.row] = text;
-}
-
-static void copy_cell(Row row, const Table *runs, const char *name, size_t run) {
+static void copy_cell(Row *row, const Table *runs, const char *name, size_t run) {
   const Column *const column = table_find(runs, name);
   if (column && column->texts) {
     put_text(row, name, column->texts[run]);
@@ -223,7 +209,7 @@ static void copy_cell(Row row, const Table *runs, const char *name, size_t run) 
 }
 
 static void write_estimates(const Source *source, const Finding *finding, const double *spacings,
-                            const double *values, Row row) {
+                            const double *values, Row *row) {
   const size_t last = finding->level_count - 1;
   const Level *const finest = &finding->levels[last];
   double size = 0;
@@ -248,11 +234,11 @@ static void write_estimates(const Source *source, const Finding *finding, const 
   put_text(row, "note", advice(source, finding, index, limit));
 }
 
-static void write_finding(const Source *source, const Finding *finding, Row row) {
+static void write_finding(const Source *source, const Finding *finding, Row *row) {
   const size_t count = finding->level_count;
   const char *const component = COMPONENTS[finding->component];
-  double *const spacings = NEW(row.arena, double, count);
-  double *const values = NEW(row.arena, double, count);
+  double *const spacings = NEW(row->arena, double, count);
+  double *const values = NEW(row->arena, double, count);
   for (size_t i = 0; i < count; i++) {
     const Member *const member = finding->levels[i].chosen;
     spacings[i] = pow(member->elements, -1 / mesh_number(source, member->row, "dimension"));
@@ -268,10 +254,8 @@ static void write_finding(const Source *source, const Finding *finding, Row row)
   copy_cell(row, source->runs, "mesh", run);
   copy_cell(row, source->runs, "refine", run);
   write_estimates(source, finding, spacings, values, row);
-  table_column(row.arena, row.table, "spacings", COLUMN_ARRAYS)->arrays[row.row] =
-      (Array){spacings, count};
-  table_column(row.arena, row.table, "values", COLUMN_ARRAYS)->arrays[row.row] =
-      (Array){values, count};
+  put_array(row, "spacings", COLUMN_ARRAYS, (Array){spacings, count});
+  put_array(row, "values", COLUMN_ARRAYS, (Array){values, count});
 }
 
 Table *mesh_convergence_table(Arena *arena, const Results *results, const TextList *swept_keys) {
@@ -290,7 +274,8 @@ Table *mesh_convergence_table(Arena *arena, const Results *results, const TextLi
   const Findings findings = find_series(&source);
   Table *const table = findings.count ? table_create(arena, "mesh_orders", findings.count) : NULL;
   for (size_t i = 0; i < findings.count; i++) {
-    write_finding(&source, &findings.items[i], (Row){arena, table, i});
+    Row row = row_at(arena, table, i);
+    write_finding(&source, &findings.items[i], &row);
   }
   arena_free(&scratch);
   return table;

@@ -75,26 +75,29 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
   return true;
 }
 
-/* A pair's stiffness is G m_i m_j (I - 3 d d' / |d|^2) / |d|^3. */
-static void add_stiffness(const Bodies *bodies, const double *position, size_t i, size_t j,
-                          double *hessian) {
+/* A pair's stiffness is G m_i m_j (I - 3 d d' / |d|^2) / |d|^3. Finding it once for each of the two
+   rows costs less than writing down a column would. */
+static void write_hessian_row(const Bodies *bodies, const double *position, size_t i, double *row) {
   const size_t dimension = bodies->dimension;
-  const size_t count = bodies->count;
   const size_t area = dimension * dimension;
-  double apart[3];
-  const double square = separate(dimension, position, i, j, apart);
-  const double pull =
-      bodies->constant * bodies->masses[i] * bodies->masses[j] / (square * sqrt(square));
-  const double along = 3 * pull / square;
-  for (size_t row = 0; row < dimension; row++) {
-    for (size_t column = 0; column < dimension; column++) {
-      const size_t k = row * dimension + column;
-      const double entry = (row == column ? pull : 0) - along * (apart[row] * apart[column]);
-      hessian[(i * count + i) * area + k] += entry;
-      hessian[(j * count + j) * area + k] += entry;
-      hessian[(i * count + j) * area + k] = hessian[(j * count + i) * area + k] = -entry;
+  double own[9] = {0};
+  for (size_t j = 0; j < bodies->count; j++) {
+    if (j == i) {
+      continue;
+    }
+    double apart[3];
+    const double inverse = 1 / separate(dimension, position, i, j, apart);
+    const double pull =
+        bodies->constant * (bodies->masses[i] * bodies->masses[j]) * inverse * sqrt(inverse);
+    for (size_t k = 0; k < dimension; k++) {
+      for (size_t l = 0; l < dimension; l++) {
+        const double entry = pull * ((k == l) - 3 * inverse * (apart[k] * apart[l]));
+        own[k * dimension + l] += entry;
+        row[j * area + k * dimension + l] = -entry;
+      }
     }
   }
+  memcpy(row + i * area, own, area * sizeof(double));
 }
 
 static void evaluate(const Model *model, double time, const double *position,
@@ -106,13 +109,8 @@ static void evaluate(const Model *model, double time, const double *position,
   if (out->potential) {
     *out->potential = potential;
   }
-  if (out->hessian) {
-    memset(out->hessian, 0, pattern_value_count(model->pattern) * sizeof(double));
-    for (size_t i = 0; i < bodies->count; i++) {
-      for (size_t j = 0; j < i; j++) {
-        add_stiffness(bodies, position, i, j, out->hessian);
-      }
-    }
+  for (size_t i = 0; out->hessian && i < bodies->count; i++) {
+    write_hessian_row(bodies, position, i, out->hessian + i * bodies->dimension * model->size);
   }
 }
 
