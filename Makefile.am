@@ -60,15 +60,16 @@ libsweep_a_SOURCES += src/model/command.c src/model/command.h src/model/formula.
   src/model/solid_state.c
 libsweep_a_SOURCES += src/scheme/adaptive.c src/scheme/average_field.c src/scheme/bdf.c \
   src/scheme/catalogue.c src/scheme/conditions.c src/scheme/conditions.h src/scheme/coupled.c \
-  src/scheme/coupled.h src/scheme/family.h src/scheme/implicit.c src/scheme/implicit.h \
-  src/scheme/iteration_wide.h src/scheme/lie_group.c src/scheme/linearly_implicit.c \
-  src/scheme/mixing.c src/scheme/mixing.h src/scheme/motion.c src/scheme/motion.h \
-  src/scheme/newmark.c src/scheme/preconditioner.c src/scheme/preconditioner.h \
-  src/scheme/predictor.c src/scheme/predictor.h src/scheme/properties.c src/scheme/properties.h \
-  src/scheme/renewal.h src/scheme/root.c src/scheme/root.h src/scheme/runge_kutta.c \
-  src/scheme/scheme.c src/scheme/scheme.h src/scheme/solver.c src/scheme/solver.h \
-  src/scheme/spectrum.c src/scheme/spectrum.h src/scheme/splitting.c src/scheme/stage.c \
-  src/scheme/stage.h src/scheme/stepper.c src/scheme/stepper.h
+  src/scheme/coupled.h src/scheme/descent.c src/scheme/descent.h src/scheme/family.h \
+  src/scheme/implicit.c src/scheme/implicit.h src/scheme/iteration_wide.h src/scheme/lie_group.c \
+  src/scheme/linearly_implicit.c src/scheme/mixing.c src/scheme/mixing.h src/scheme/motion.c \
+  src/scheme/motion.h src/scheme/newmark.c src/scheme/preconditioner.c \
+  src/scheme/preconditioner.h src/scheme/predictor.c src/scheme/predictor.h \
+  src/scheme/properties.c src/scheme/properties.h src/scheme/renewal.h src/scheme/root.c \
+  src/scheme/root.h src/scheme/runge_kutta.c src/scheme/scheme.c src/scheme/scheme.h \
+  src/scheme/solver.c src/scheme/solver.h src/scheme/spectrum.c src/scheme/spectrum.h \
+  src/scheme/splitting.c src/scheme/stage.c src/scheme/stage.h src/scheme/stepper.c \
+  src/scheme/stepper.h
 libsweep_a_SOURCES += src/study/builder.h src/study/clock.h src/study/constants.c \
   src/study/constants.h src/study/expectation.c src/study/expectation.h src/study/ini.c \
   src/study/ini.h src/study/keys.c src/study/keys.h src/study/ladder.c src/study/names.c \

@@ -2,6 +2,9 @@
 
 import os
 
+import h5py
+import meshio
+import numpy
 import pytest
 from conftest import SOURCE
 
@@ -109,6 +112,12 @@ def test_large_steps_and_stiff_solids_converge(sweep, mesh, dt, young, poisson, 
     assert probe(sweep.row("runs")) == pytest.approx(displacement, rel=1e-7, abs=1e-11)
 
 
+@pytest.mark.parametrize("scheme, dt", [("bdf2", 0.1), ("newmark", 0.1), ("newmark", 0.02)])
+def test_a_solid_that_collapses_is_still_solved(sweep, scheme, dt):
+    sweep.study(cantilever("21x5", scheme, dt, 1, material="stvk", degree=2, poisson=0.49))
+    assert sweep.row("runs")["status"] == "ok"
+
+
 def test_one_large_run_has_the_same_bits_on_any_number_of_threads(sweep):
     results = []
     for jobs in (1, 2, 3):
@@ -123,6 +132,25 @@ def test_a_pulled_bar_settles_to_its_exact_stretch(sweep):
                            gravity=None, load_on="xmax", load="5 * (1 - exp(-t)), 0",
                            probe="0.3, 0.07"))
     assert probe(sweep.row("runs")) == pytest.approx((5 / 500 * 1.3, 0), abs=1e-12)
+
+
+@pytest.mark.parametrize("mesh, cells", [("5x3", "triangle6"), ("4x3x3", "tetra10")])
+def test_curved_elements_pass_the_patch_test(sweep, mesh, cells):
+    sweep.study(cantilever(mesh, degree=2, end_time=0.01))
+    dimension = mesh.count("x") + 1
+    with h5py.File(sweep.folder / "out/results.h5") as file:
+        points = file["meshes/points"][:].reshape(-1, dimension)
+        elements = file["meshes/connectivity"][:].astype(int).reshape(-1, 4 * dimension - 2)
+    is_inside = (abs(points) < 0.99 * abs(points).max(axis=0)).all(axis=1)
+    points[is_inside] += numpy.random.default_rng(1).uniform(-0.004, 0.004, points[is_inside].shape)
+    meshio.write_points_cells(sweep.folder / "curved.msh", points, [(cells, elements)],
+                              file_format="gmsh22")
+
+    padding = ", 0" * (dimension - 1)
+    study = cantilever(mesh, "backward_euler", 10, 200, material="linear", poisson=0, size=None,
+                       gravity=None, load_on="xmax", load="5" + padding, probe="0.3" + padding)
+    sweep.study(study.replace(mesh, "curved.msh"))
+    assert probe(sweep.row("runs")) == pytest.approx((5 / 500 * 1.3, 0, 0)[:dimension], abs=1e-12)
 
 
 def test_a_damped_free_solid_reaches_its_terminal_speed(sweep):

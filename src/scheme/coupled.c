@@ -83,7 +83,8 @@ static void correct_rigid_body(void *context, const double *x, double *correctio
   fill_rates(coupled, x);
   for (size_t i = 0; i < coupled->count; i++) {
     const double time = enter_stage(coupled, i);
-    motion_rate(coupled->rigid_body, time, coupled->state, correction + i * coupled->unknowns, NULL);
+    motion_rate(coupled->rigid_body, time, coupled->state, correction + i * coupled->unknowns,
+                NULL);
   }
   vector_add_scaled(coupled->count * coupled->unknowns, correction, -1, x, correction);
 }

@@ -20,6 +20,7 @@ struct Preconditioner {
   Matrix stiffness, matrix;
   FactorCost factor_cost;
   PreconditionerKind kind;
+  double mass_multiple;        /* that made the last factored matrix positive definite */
   Factor *factor, *factors[2]; /* the one in use, and each by its FactorPrecision */
   double *masses, *reciprocals, *scratch;
 };
@@ -98,6 +99,16 @@ static bool factor(Preconditioner *self, FactorPrecision precision) {
   return factor_compute(self->factor, &self->matrix);
 }
 
+/* The search starts a little below what the last build needed. */
+static bool factor_with_enough_mass(Preconditioner *self, FactorPrecision precision) {
+  double next = fmax(2, self->mass_multiple / 2);
+  for (self->mass_multiple = 1; !factor(self, precision) && isfinite(next); next *= 3) {
+    matrix_add(&self->matrix, next - self->mass_multiple, &self->model->mass);
+    self->mass_multiple = next;
+  }
+  return isfinite(next);
+}
+
 bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kind, double time,
                           const double *position, double position_weight, double velocity_weight) {
   Preconditioner *const self = preconditioner;
@@ -128,12 +139,7 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
   const bool is_precise =
       kind == PRECONDITIONER_PRECISE || conditions.plain > SINGLE_PRECISION_LIMIT;
   self->kind = is_precise ? PRECONDITIONER_PRECISE : PRECONDITIONER_ROUGH;
-  double shift = 1;
-  while (!factor(self, is_precise ? FACTOR_PRECISE : FACTOR_ROUGH) && isfinite(shift)) {
-    matrix_add(&self->matrix, 3 * shift, &model->mass);
-    shift *= 4;
-  }
-  return isfinite(shift);
+  return factor_with_enough_mass(self, is_precise ? FACTOR_PRECISE : FACTOR_ROUGH);
 }
 
 void preconditioner_apply(Preconditioner *preconditioner, const double *force,
@@ -151,6 +157,10 @@ const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner) {
 
 PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner) {
   return preconditioner->kind;
+}
+
+bool preconditioner_is_shifted(const Preconditioner *preconditioner) {
+  return preconditioner->mass_multiple > 1;
 }
 
 double preconditioner_build_cost(const Preconditioner *preconditioner) {

@@ -25,8 +25,9 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
 void preconditioner_apply(Preconditioner *preconditioner, const double *force,
                           double *acceleration);
 
-/* These three tell of the last build: its exact K, the kind that it came to, and about how many
-   iterations take as long as building it did. */
+/* These tell of the last build: its exact K, the kind that it came to, whether M had to be added,
+   and about how many iterations take as long as building it did. */
 const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner);
 PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner);
+bool preconditioner_is_shifted(const Preconditioner *preconditioner);
 double preconditioner_build_cost(const Preconditioner *preconditioner);

@@ -1,13 +1,10 @@
-/* With b and c the position and velocity weights, a stage minimises
-
-     objective(a) = V(q) + b (a' M a / 2 + a' C (velocity + c a / 2)),
-
-   whose gradient is b times the residual r = M a + C v + grad V. The solver starts from an
-   extrapolated guess and iterates with a preconditioner kept from earlier stages. Where that
-   stalls it rebuilds it, which at worst is Newton's method with a line search. */
+/* The solver starts from an extrapolated guess and iterates with a preconditioner kept from earlier
+   stages. Where that stalls it rebuilds it, which at worst is Newton's method with a line search.
+ */
 #include "scheme/stage.h"
 
 #include "linalg/vector.h"
+#include "scheme/descent.h"
 #include "scheme/mixing.h"
 #include "scheme/preconditioner.h"
 #include "scheme/predictor.h"
@@ -21,12 +18,8 @@
 static const double FASTEST_RATE = 1e-4;
 static const double SLOWEST_RATE = 0.9;
 
-enum { MOST_HALVINGS = 40 };
-
-typedef struct {
-  double *acceleration, *position, *gradient, *residual;
-  double potential, objective;
-} Iterate;
+/* A stage that outlasts the trusted iterations must make its objective fall. */
+enum { TRUSTED_ITERATIONS = 8 };
 
 typedef struct {
   Predictor *predictor;
@@ -34,135 +27,63 @@ typedef struct {
 } Series;
 
 struct StageSolver {
-  const Model *model;
-  const IterationKernels *kernels;
+  Descent descent;
   SolverSettings settings;
-  Work *work;
   Series *series;
   Preconditioner *preconditioner;
   PreconditionerKind kind;
   double built_weight; /* the position weight of the last build; NaN before the first */
   Renewal renewal;
   Mixing mixing;
-  double *masses, mass_sum; /* the diagonal of M, which weights every norm */
-  double *inertia, *damping_force, *scratch;
+  double mass_sum;              /* of the diagonal of M, which weights every norm */
   double size_sum, solve_count; /* of the accelerations so far */
   double *solved_position, potential;
-
-  /* The solve under way. */
-  const Stage *stage;
-  Iterate current, trial;
-  uint64_t iterations;
+  uint64_t iterations; /* of the solve under way */
 };
-
-static Iterate create_iterate(Arena *arena, size_t size) {
-  return (Iterate){.acceleration = NEW(arena, double, size),
-                   .position = NEW(arena, double, size),
-                   .gradient = NEW(arena, double, size),
-                   .residual = NEW(arena, double, size)};
-}
 
 StageSolver *stage_solver_create(Arena *arena, const Model *model, SolverSettings settings,
                                  size_t series_count, Work *work) {
   const size_t size = model->size;
   StageSolver *const solver = NEW(arena, StageSolver, 1);
   *solver = (StageSolver){
-      .model = model,
-      .kernels = CHOOSE_PASS_KERNELS(ITERATION_KERNELS, size),
+      .descent = descent_create(arena, model, work),
       .settings = settings,
-      .work = work,
       .series = NEW(arena, Series, series_count),
       .preconditioner = preconditioner_create(arena, model, work),
       .kind = PRECONDITIONER_CHEAPEST,
       .built_weight = NAN,
       .mixing = mixing_create(arena, size),
-      .masses = NEW(arena, double, size),
-      .inertia = NEW(arena, double, size),
-      .damping_force = NEW(arena, double, size),
-      .scratch = NEW(arena, double, model->scratch_size),
       .solved_position = arena_copy(arena, model->position, size, sizeof(double)),
-      .current = create_iterate(arena, size),
-      .trial = create_iterate(arena, size),
   };
   for (size_t k = 0; k < series_count; k++) {
     solver->series[k] = (Series){predictor_create(arena, size), SLOWEST_RATE};
   }
-  matrix_diagonal(&model->mass, solver->masses);
   for (size_t i = 0; i < size; i++) {
-    solver->mass_sum += solver->masses[i];
+    solver->mass_sum += solver->descent.masses[i];
   }
   return solver;
 }
 
-/* Fills in an iterate from its acceleration and position. False where it is not finite. */
-static bool evaluate(StageSolver *solver, Iterate *iterate) {
-  const Model *const model = solver->model;
-  const Stage *const stage = solver->stage;
-  const size_t size = model->size;
-  model->type->evaluate(model, stage->time, iterate->position,
-                        &(Evaluation){.potential = &iterate->potential,
-                                      .gradient = iterate->gradient,
-                                      .scratch = solver->scratch});
-  solver->work->force_evaluations++;
-  ResidualArguments arguments = {iterate->gradient, NULL, solver->masses, iterate->acceleration,
-                                 iterate->residual};
-  if (model->damping || model->mass.form != MATRIX_DIAGONAL) {
-    matrix_multiply(&model->mass, iterate->acceleration, solver->inertia);
-    arguments.inertia = solver->inertia;
-  }
-  double damping_work = 0;
-  if (model->damping) {
-    /* The residual's array is free until the pass below. */
-    double *const velocity = iterate->residual;
-    vector_add_scaled(size, stage->velocity, stage->velocity_weight, iterate->acceleration,
-                      velocity);
-    matrix_multiply(model->damping, velocity, solver->damping_force);
-    vector_add_scaled(size, solver->inertia, 1, solver->damping_force, solver->inertia);
-    /* Up to a constant, a' C velocity = (C v) . velocity / c. */
-    damping_work =
-        stage->velocity_weight > 0
-            ? vector_dot(size, solver->damping_force, stage->velocity) / stage->velocity_weight
-            : vector_dot(size, solver->damping_force, iterate->acceleration);
-  }
-  double inertial_work = 0;
-  pass_run(solver->kernels->residual, &arguments, size, 1, &inertial_work);
-  iterate->objective =
-      iterate->potential + stage->position_weight * (inertial_work + damping_work) / 2;
-  return isfinite(iterate->objective);
-}
-
-static bool place_and_evaluate(StageSolver *solver, Iterate *iterate) {
-  vector_add_scaled(solver->model->size, solver->stage->position, solver->stage->position_weight,
-                    iterate->acceleration, iterate->position);
-  return evaluate(solver, iterate);
-}
-
-static void accept_trial(StageSolver *solver) {
-  const Iterate former = solver->current;
-  solver->current = solver->trial;
-  solver->trial = former;
-}
-
 /* A guess can land where V is undefined, as in an inverted element. The last solution cannot. */
 static bool start(StageSolver *solver) {
-  const Stage *const stage = solver->stage;
-  Iterate *const current = &solver->current;
+  const Stage *const stage = solver->descent.stage;
+  Iterate *const current = &solver->descent.current;
   predictor_guess(solver->series[stage->series].predictor, current->acceleration);
-  if (place_and_evaluate(solver, current)) {
+  if (descent_place_and_evaluate(&solver->descent, current)) {
     return true;
   }
   const double reciprocal = 1 / stage->position_weight;
-  vector_combine(solver->model->size, 2, (const double[]){reciprocal, -reciprocal},
+  vector_combine(solver->descent.model->size, 2, (const double[]){reciprocal, -reciprocal},
                  (const double *const[]){solver->solved_position, stage->position},
                  current->acceleration);
-  return place_and_evaluate(solver, current);
+  return descent_place_and_evaluate(&solver->descent, current);
 }
 
 static bool rebuild(StageSolver *solver) {
-  const Stage *const stage = solver->stage;
+  const Stage *const stage = solver->descent.stage;
   const bool is_built = preconditioner_build(solver->preconditioner, solver->kind, stage->time,
-                                             solver->current.position, stage->position_weight,
-                                             stage->velocity_weight);
+                                             solver->descent.current.position,
+                                             stage->position_weight, stage->velocity_weight);
   solver->built_weight = is_built ? stage->position_weight : NAN;
   solver->renewal = renewal_start(preconditioner_build_cost(solver->preconditioner));
   return is_built;
@@ -181,22 +102,22 @@ typedef struct {
 
 /* Puts the next acceleration and position in the trial. */
 static Proposal propose(StageSolver *solver) {
-  const Iterate *const current = &solver->current;
+  const Iterate *const current = &solver->descent.current;
   const Mixing *const mixing = &solver->mixing;
   ProposalArguments arguments = {.acceleration = current->acceleration,
                                  .correction = mixing->corrections[0],
                                  .gradient = current->gradient,
                                  .residual = current->residual,
-                                 .masses = solver->masses,
-                                 .origin = solver->stage->position,
-                                 .position_weight = solver->stage->position_weight,
+                                 .masses = solver->descent.masses,
+                                 .origin = solver->descent.stage->position,
+                                 .position_weight = solver->descent.stage->position_weight,
                                  .count = mixing->count,
-                                 .next = solver->trial.acceleration,
-                                 .position = solver->trial.position};
+                                 .next = solver->descent.trial.acceleration,
+                                 .position = solver->descent.trial.position};
   memcpy(arguments.targets, mixing->targets, sizeof arguments.targets);
   mixing_weights(mixing, arguments.weights);
   double sums[PROPOSAL_SUM_COUNT];
-  pass_run(solver->kernels->propose, &arguments, mixing->size, PROPOSAL_SUM_COUNT, sums);
+  pass_run(solver->descent.kernels->propose, &arguments, mixing->size, PROPOSAL_SUM_COUNT, sums);
   solver->iterations++;
   /* The trapezoidal rule, with the far gradient from r = 0 there. */
   const double mean_slope =
@@ -213,34 +134,18 @@ static double force_scale(const StageSolver *solver, const Proposal *proposal) {
 }
 
 static bool is_round_off(const StageSolver *solver, const Proposal *proposal) {
-  return solver->stage->position_weight * proposal->step <=
+  return solver->descent.stage->position_weight * proposal->step <=
              100 * DBL_EPSILON * proposal->position ||
          proposal->step <= 1e4 * DBL_EPSILON * force_scale(solver, proposal);
 }
 
 /* The last correction is applied without evaluating the forces again. */
 static void finish(StageSolver *solver, const Proposal *proposal, double leftover) {
-  accept_trial(solver);
+  descent_accept_trial(&solver->descent);
   solver->potential = proposal->potential;
   solver->size_sum += proposal->acceleration;
   solver->solve_count++;
-  solver->work->leftover = leftover;
-}
-
-/* Halves the step to the trial until the objective falls. */
-static bool search_line(StageSolver *solver) {
-  double *const acceleration = solver->trial.acceleration;
-  for (int halving = 0; halving < MOST_HALVINGS; halving++) {
-    vector_combine(solver->model->size, 2, (const double[]){0.5, 0.5},
-                   (const double *const[]){acceleration, solver->current.acceleration},
-                   acceleration);
-    if (place_and_evaluate(solver, &solver->trial) &&
-        solver->trial.objective < solver->current.objective) {
-      accept_trial(solver);
-      return true;
-    }
-  }
-  return false;
+  solver->descent.work->leftover = leftover;
 }
 
 typedef enum { ROUND_SOLVED, ROUND_SLOW, ROUND_STUCK, ROUND_OVERFLOWED } RoundEnd;
@@ -266,10 +171,19 @@ static bool rebuilding_is_quicker(const StageSolver *solver, const Round *round,
          !(log(excess) * (double)round->done < log(round->first_size / round->size) * patience);
 }
 
+/* Close to the solution the objective's changes drown in round-off, and the residual's do not. Far
+   from it, accepting a fall in either could go round in circles. */
+static bool is_progress(const StageSolver *solver, const Round *round, const Proposal *proposal) {
+  const bool may_circle = solver->iterations > TRUSTED_ITERATIONS &&
+                          proposal->step > 1e-3 * force_scale(solver, proposal);
+  return solver->descent.trial.objective < solver->descent.current.objective ||
+         (!may_circle && round->size < round->former_size);
+}
+
 static RoundEnd iterate(StageSolver *solver, bool is_fresh, double *rate) {
   solver->mixing.count = 0;
   Round round = {0};
-  round.first_size = round.size = precondition(solver, &solver->current);
+  round.first_size = round.size = precondition(solver, &solver->descent.current);
   for (; solver->iterations < solver->settings.max_iterations; round.done++) {
     const Proposal proposal = propose(solver);
     if (!isfinite(round.size + proposal.step + proposal.acceleration + proposal.position)) {
@@ -289,17 +203,25 @@ static RoundEnd iterate(StageSolver *solver, bool is_fresh, double *rate) {
       return ROUND_SLOW;
     }
 
-    const bool is_finite = evaluate(solver, &solver->trial);
+    const bool is_finite = descent_evaluate(&solver->descent, &solver->descent.trial);
     round.former_size = round.size;
-    round.size = is_finite ? precondition(solver, &solver->trial) : INFINITY;
-    /* Close to the solution the objective's changes drown in round-off; the residual's do not. */
-    if (!is_finite || !(is_noise || round.size < round.former_size ||
-                        solver->trial.objective < solver->current.objective)) {
-      return !is_fresh || round.done > 0 || search_line(solver) ? ROUND_SLOW : ROUND_STUCK;
+    round.size = is_finite ? precondition(solver, &solver->descent.trial) : INFINITY;
+    if (!is_finite || !(is_noise || is_progress(solver, &round, &proposal))) {
+      return !is_fresh || round.done > 0 || descent_backtrack(&solver->descent) ? ROUND_SLOW
+                                                                                : ROUND_STUCK;
     }
-    accept_trial(solver);
+    descent_accept_trial(&solver->descent);
   }
   return ROUND_STUCK;
+}
+
+/* Where the objective is not convex, mixing heads for a saddle, and a shifted factor's step is too
+   short. So that step is taken alone, and lengthened. */
+static RoundEnd stride(StageSolver *solver) {
+  double *const correction = mixing_open(&solver->mixing);
+  preconditioner_apply(solver->preconditioner, solver->descent.current.residual, correction);
+  solver->iterations++;
+  return descent_stride(&solver->descent, correction) ? ROUND_SLOW : ROUND_STUCK;
 }
 
 /* A preconditioner drifts in proportion to its age, and a rate that is not measured again is
@@ -309,8 +231,8 @@ static double aged_rate(const StageSolver *solver, double rate) {
 }
 
 static RoundEnd minimise(StageSolver *solver) {
-  const double weight = solver->stage->position_weight;
-  double *const rate = &solver->series[solver->stage->series].rate;
+  const double weight = solver->descent.stage->position_weight;
+  double *const rate = &solver->series[solver->descent.stage->series].rate;
   const double mismatch = weight == solver->built_weight ? 0
                                                          : fabs(weight - solver->built_weight) /
                                                                (weight + solver->built_weight);
@@ -320,7 +242,9 @@ static RoundEnd minimise(StageSolver *solver) {
     if (is_fresh && !rebuild(solver)) {
       return ROUND_STUCK;
     }
-    const RoundEnd end = iterate(solver, is_fresh, rate);
+    const bool is_lost = is_fresh && solver->iterations > TRUSTED_ITERATIONS &&
+                         preconditioner_is_shifted(solver->preconditioner);
+    const RoundEnd end = is_lost ? stride(solver) : iterate(solver, is_fresh, rate);
     /* How well a preconditioner does where it was built says nothing of the next stage. */
     *rate = is_fresh ? SLOWEST_RATE : *rate;
     if (end == ROUND_SOLVED || end == ROUND_OVERFLOWED) {
@@ -338,8 +262,8 @@ static RoundEnd minimise(StageSolver *solver) {
 }
 
 bool stage_solve(StageSolver *solver, const Stage *stage, double *acceleration) {
-  const size_t size = solver->model->size;
-  solver->stage = stage;
+  const size_t size = solver->descent.model->size;
+  solver->descent.stage = stage;
   solver->iterations = 0;
   const RoundEnd end = start(solver) ? minimise(solver) : ROUND_OVERFLOWED;
   if (end == ROUND_OVERFLOWED) {
@@ -351,10 +275,10 @@ bool stage_solve(StageSolver *solver, const Stage *stage, double *acceleration) 
   if (end != ROUND_SOLVED) {
     return false;
   }
-  memcpy(acceleration, solver->current.acceleration, size * sizeof *acceleration);
+  memcpy(acceleration, solver->descent.current.acceleration, size * sizeof *acceleration);
   predictor_learn(solver->series[stage->series].predictor, acceleration);
-  double *const solved = solver->current.position;
-  solver->current.position = solver->solved_position;
+  double *const solved = solver->descent.current.position;
+  solver->descent.current.position = solver->solved_position;
   solver->solved_position = solved;
   return true;
 }

@@ -1,0 +1,45 @@
+/* With b and c a stage's position and velocity weights, its acceleration minimises
+
+     objective(a) = V(q) + b (a' M a / 2 + a' C (velocity + c a / 2)),
+
+   whose gradient is b times the residual r = M a + C v + grad V. This evaluates the objective, and
+   searches along lines. */
+#pragma once
+
+#include "scheme/iteration_wide.h"
+#include "scheme/stage.h"
+
+typedef struct {
+  double *acceleration, *position, *gradient, *residual;
+  double potential, objective;
+} Iterate;
+
+typedef struct {
+  const Model *model;
+  const IterationKernels *kernels;
+  Work *work;
+  const Stage *stage; /* the one under way */
+  Iterate current, trial;
+  double *masses; /* the diagonal of M */
+  double *inertia, *damping_force, *scratch;
+} Descent;
+
+Descent descent_create(Arena *arena, const Model *model, Work *work);
+
+/* Fill in an iterate from its acceleration and position, or from its acceleration alone. False
+   where it is not finite. */
+bool descent_evaluate(const Descent *descent, Iterate *iterate);
+bool descent_place_and_evaluate(const Descent *descent, Iterate *iterate);
+
+static inline void descent_accept_trial(Descent *descent) {
+  const Iterate former = descent->current;
+  descent->current = descent->trial;
+  descent->trial = former;
+}
+
+/* Halves the step to the trial until the objective falls. False if it never does. */
+bool descent_backtrack(Descent *descent);
+
+/* Moves against the correction, by steps that double while the objective falls. False if it never
+   does, or has no bottom. */
+bool descent_stride(Descent *descent, const double *correction);
