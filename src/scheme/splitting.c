@@ -129,7 +129,6 @@ typedef struct {
 static inline void kick_and_drift(const void *context, size_t begin, size_t end,
                                   double *sums UNUSED) {
   const Move move = *(const Move *)context;
-#pragma omp simd if (simd : end >= SHORT_VECTOR)
   for (size_t i = begin; i < end; i++) {
     KICK_AND_DRIFT(move.position[i], move.velocity[i], move.gradient[i],
                    move.kick * move.inverse_mass[i], move.drift);
