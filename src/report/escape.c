@@ -22,7 +22,7 @@ static Letter take_letter(const char **text) {
   const size_t size = first < 0xC0 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
   Letter letter = {size == 1 ? first : first & (0xFFU >> size), (*text)++, 1};
   for (; letter.size < size && (**text & 0xC0) == 0x80; letter.size++) {
-    letter.code = letter.code << 6 | (*(*text)++ & 0x3FU);
+    letter.code = letter.code << 6 | ((unsigned char)*(*text)++ & 0x3FU);
   }
   const uint32_t code = letter.code;
   const bool is_allowed = letter.size == size && code >= LOWEST[size] && code <= 0x10FFFF &&
