@@ -15,7 +15,8 @@ enum { PACKING = sizeof(Real) == sizeof(float) ? 2 : 1, HALF_BITS = 16 };
 
 /* The diagonal tile's vectors, and then those of the tiles below. */
 INLINE WideReal *finished_column(const TileBand *band, size_t column) {
-  return band->tiles->column + (column * TILE + (band->starts[column] - column) * TILE / PACKING);
+  return (WideReal *)band->tiles +
+         (column * TILE + (band->starts[column] - column) * TILE / PACKING);
 }
 
 INLINE const WideReal *finished_tile(const WideReal *column, size_t below) {
