@@ -26,7 +26,9 @@ ErrorBar error_bar_estimate(Companion near, Companion far, double nominal) {
   const double observed = observed_order(near, far);
   const double claimed = nominal > 0 ? nominal : fmax(1, round(observed));
   const bool is_sharp = observed > 0.9 * claimed && observed < claimed + 0.6;
-  /* Far above the claim, the coarser run is outside the asymptotic range and vouches for little. */
-  const double order = is_sharp ? claimed : fmax(LOWEST_ORDER, 0.85 * fmin(observed, claimed));
+  /* Far above the claim, the coarser run is outside the asymptotic range and vouches for little.
+     Below it, the forces may not be smooth, and any order above 2 is luck. */
+  const double rough = observed > claimed ? 0.85 * claimed : fmin(2, 0.85 * observed);
+  const double order = is_sharp ? claimed : fmax(LOWEST_ORDER, rough);
   return (ErrorBar){near.distance / (pow(near.ratio, order) - 1), order, is_sharp};
 }

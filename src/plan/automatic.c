@@ -1,5 +1,7 @@
 #include "plan/automatic.h"
 
+#include "analysis/window.h"
+#include "base/input_limits.h"
 #include "plan/trial.h"
 
 /* The most that one run may do: work, and for a command, whose cost is unknown, steps. */
@@ -41,9 +43,22 @@ void automatic_start(Case *subject, Trial *trial) {
   }
 }
 
+/* A slightly wrong coefficient adds a small term of lower order, which only finer steps uncover. So
+   they are tried, well clear of round-off, while they cost nothing or the coefficients are suspect.
+ */
+static bool can_look_further(const Trial *trial) {
+  const size_t finest = trial->rungs.count - 1;
+  const Run *const run = &trial->rungs.items[finest].job.run;
+  Point next = trial->points[finest];
+  next.error /= 10 * exp2(trial->claim.nominal);
+  return (run_is_slight(run) || run->scheme->remark) && next.left_out == LEFT_IN &&
+         !is_near_round_off(&next);
+}
+
 static bool is_well_confirmed(const Trial *trial, double tolerance) {
   const Judgement *const judgement = &trial->judgement;
-  return fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
+  return !can_look_further(trial) &&
+         fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
          (fabs(judgement->slopes[1] - trial->claim.nominal) <= 1.5 * tolerance ||
           judgement->uncertainty <= tolerance);
 }
@@ -55,9 +70,17 @@ static bool stays_above(const Judgement *judgement) {
   return gap <= 1e-3 && gap <= fabs(judgement->slopes[1] - whole);
 }
 
+/* Stiffness lowers an order too, until the steps resolve it: if the budget reaches so far. */
+static bool stays_below(const Case *subject, const Trial *trial) {
+  const double resolved = trial->claim.resolved_step;
+  return trial->points[trial->rungs.count - 1].step <= resolved ||
+         !is_affordable(subject, trial,
+                        fmin((double)LIMIT_STEPS, 2 * subject->problem->end_time / resolved));
+}
+
 /* Stopping at the first sign of a verdict would stop at a coincidence sooner or later, so this
    asks for more than the verdict does. */
-static bool is_settled(const Trial *trial) {
+static bool is_settled(const Case *subject, const Trial *trial) {
   const Judgement *const judgement = &trial->judgement;
   const double tolerance = order_tolerance(trial->claim.nominal);
   if (isnan(judgement->order)) {
@@ -70,8 +93,8 @@ static bool is_settled(const Trial *trial) {
                             ? judgement->uncertainty / 2
                             : fabs(judgement->slopes[MOST_SLOPES - 1] - judgement->slopes[0]);
   return judgement->slope_count == MOST_SLOPES && spread <= tolerance &&
-         trial->points[trial->rungs.count - 1].step <= trial->claim.resolved_step &&
-         (judgement->verdict != VERDICT_ABOVE || stays_above(judgement));
+         (judgement->verdict == VERDICT_ABOVE ? stays_above(judgement)
+                                              : stays_below(subject, trial));
 }
 
 /* A solver that gave up may cope with a smaller step. A timeout or a crash would happen again. */
@@ -103,7 +126,7 @@ static bool fill_in(Case *subject, Trial *trial) {
 bool automatic_extend(Case *subject, Trial *trial) {
   const LeftOut obstacle = trial->judgement.obstacle;
   trial->has_spent_budget = false;
-  if (is_settled(trial) || obstacle == LEFT_UNMEASURED || has_failed_for_good(trial)) {
+  if (is_settled(subject, trial) || obstacle == LEFT_UNMEASURED || has_failed_for_good(trial)) {
     return false;
   }
   /* One error may dip to its floor by chance. */

@@ -35,6 +35,9 @@ static const char *about_reference(Arena *arena, const Case *subject, const Tria
       isnan(bar)
           ? "the reference's own error is unknown"
           : text_format(arena, "the reference's own error, %.2g, hides the finest errors", bar);
+  if (!reference_is_named(subject) && finest_point(trial)->is_large) {
+    return text_format(arena, "%s, and the motion may be chaotic; use a shorter end_time", size);
+  }
   if (!reference_is_named(subject)) {
     return text_format(arena,
                        "%s, and refining it no longer helps within its budget; name a finer "
@@ -61,7 +64,7 @@ static const char *about_finer_steps(Arena *arena, const Case *subject, const Tr
       misses_motion ? fmin(finest->step / 2, trial->claim.resolved_step) : finest->step / 4;
   const bool is_raw = trial->ladder->pattern.policy == CLOCK_RAW;
   const bool outruns_reference = finer < 4 * subject->problem->reference_dt;
-  return text_format(arena, "%s%s%.3g or beyond, or use dt = auto%s",
+  return text_format(arena, "%s%s%.6g or beyond, or use dt = auto%s",
                      misses_motion ? "these steps miss the fastest motion, so " : "",
                      is_raw ? "refine the frames to fps = " : "refine the step to dt = ",
                      is_raw ? 1 / finer : finer,
@@ -146,8 +149,8 @@ static const char *explain(Arena *arena, const Case *subject, const Trial *trial
                                                         LEFT_OUT_NAMES[judgement->obstacle]);
   case VERDICT_ABOVE:
     return text_format(arena,
-                       "the slopes settle at %.2f, above %g: the leading term of the error "
-                       "vanishes here, so try another problem or end_time too",
+                       "the slopes settle at %.2f, above %g: the claim is too low, or the leading "
+                       "term of the error vanishes here; try another problem or end_time too",
                        judgement->order, trial->claim.nominal);
   case VERDICT_EXACT:
     return "the errors are round-off at every step; larger steps or a harder problem would show an "

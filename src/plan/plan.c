@@ -17,7 +17,8 @@ static bool needs_finer_check(Case *subject) {
   if (!reference_is_in_doubt(subject)) {
     return false;
   }
-  bool is_needed = reference_is_cheap(subject) || isnan(reference_error(subject));
+  bool is_needed =
+      run_is_slight(&reference_chosen(subject)->job.run) || isnan(reference_error(subject));
   for (size_t i = 0; i < subject->trials.count && !is_needed; i++) {
     is_needed = trial_hangs_on_reference(subject, subject->trials.items[i]);
   }

@@ -14,16 +14,13 @@ static const double SINGLE_BUDGET = 3e7, SINGLE_MULTIPLE = 2;
 
 /* Steps of the reference for each of the finest run's: at first, and at most for BDF2 and for a
    command, whose cost is unknown. */
-static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 64;
+static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 32;
 
 /* For adaptive schemes, whose steps are not known beforehand. */
 static const double STEPS_BY_DEFAULT = 256;
 
 /* Below so many steps, an eighth of them says too little about the error. */
 static const double FEW_STEPS = 512;
-
-/* Work that nobody waits for. */
-static const double SLIGHT_WORK = 4e5;
 
 enum { MOST_ATTEMPTS = 16 };
 
@@ -115,24 +112,28 @@ static Run candidate_run(const Case *subject, const Scheme *scheme, double steps
   return run;
 }
 
-static Run high_order_run(Case *subject, double steps) {
-  const Scheme *const scheme = reference_scheme_for(subject, &steps);
+static Run high_order_run(Case *subject, const Demand *demand, double steps) {
+  const Scheme *const scheme = reference_scheme_for(subject, demand->budget, &steps);
   return candidate_run(subject, scheme, steps);
 }
 
-static void attempt_high_order(Case *subject, const Demand *demand) {
-  const bool must_share = subject->survey->study->error.is_over_trajectory;
-  double steps =
-      must_share ? 4 * shared_grid(subject, demand->finest_steps) : fmax(32, demand->finest_steps);
-  Run run = high_order_run(subject, must_share ? steps : fmax(32, ceil(steps / 4)));
-  if (run.scheme->order < 2 * accuracy_of(demand->highest)) {
-    run = high_order_run(subject, steps);
+/* The further its order is above the runs', the fewer steps it needs next to theirs. */
+static Run first_high_order_run(Case *subject, const Demand *demand) {
+  if (subject->survey->study->error.is_over_trajectory) {
+    return high_order_run(subject, demand, 4 * shared_grid(subject, demand->finest_steps));
   }
-  while (!must_share && steps > 64 && run_work(&run) > demand->budget) {
+  const unsigned accuracy = accuracy_of(demand->highest);
+  const double few = fmin(ceil(demand->finest_steps / 4), accuracy <= 2 ? 1024 : INFINITY);
+  Run run = high_order_run(subject, demand, fmax(128, few));
+  double steps = fmax(32, demand->finest_steps);
+  if (run.scheme->order < 2 * accuracy) {
+    run = high_order_run(subject, demand, steps);
+  }
+  while (steps > 64 && run_work(&run) > demand->budget) {
     steps = ceil(steps / 2);
-    run = high_order_run(subject, steps);
+    run = high_order_run(subject, demand, fmin(steps, (double)run.clock.steps));
   }
-  attempt_with_ratio(subject, run, 2);
+  return run;
 }
 
 void reference_start(Case *subject) {
@@ -151,13 +152,15 @@ void reference_start(Case *subject) {
     steps = shared_grid(subject, steps);
   }
   if (!scheme) {
-    scheme = case_kind(subject) == MODEL_MECHANICAL ? scheme_find("bdf2")
-                                                    : reference_scheme_for(subject, &steps);
+    scheme = case_kind(subject) == MODEL_MECHANICAL
+                 ? scheme_find("bdf2")
+                 : reference_scheme_for(subject, demand.budget, &steps);
   }
   const Run run = candidate_run(subject, scheme, fmin(steps, (double)LIMIT_STEPS));
   const bool is_too_long = !subject->problem->model.mesh && run_work(&run) > demand.budget;
-  if (is_free && (accuracy_of(demand.highest) > 2 || is_too_long)) {
-    attempt_high_order(subject, &demand);
+  if (is_free &&
+      (accuracy_of(demand.highest) > 2 || is_too_long || bdf2_hides_modes(subject, steps))) {
+    attempt_with_ratio(subject, first_high_order_run(subject, &demand), 2);
   } else {
     attempt_with_ratio(subject, run, steps < FEW_STEPS ? 2 : 4);
   }
@@ -231,11 +234,6 @@ bool reference_is_in_doubt(const Case *subject) {
          !chosen->bar.is_sharp && !chosen->finer.run.scheme;
 }
 
-bool reference_is_cheap(const Case *subject) {
-  return case_kind(subject) != MODEL_COMMAND &&
-         run_work(&reference_chosen(subject)->job.run) <= SLIGHT_WORK;
-}
-
 void reference_check_finer(Case *subject) {
   Attempt *const chosen = &subject->attempts.items[subject->chosen];
   chosen->finer = request_at(subject, &chosen->job.run, 2 * job_steps(&chosen->job));
@@ -258,6 +256,26 @@ static bool is_hopeless(const Case *subject) {
   return misses >= 3 || (outcome->status == STATUS_FAILED && !outcome->is_reusable);
 }
 
+/* An explicit scheme of high order is taken as soon as it and its companions cost less. */
+static bool replace_bdf2(Case *subject, const Demand *demand, double factor) {
+  const Job *const bdf2 = &latest(subject)->job;
+  const Run run = first_high_order_run(subject, demand);
+  const bool is_cheaper = !scheme_is_implicit(run.scheme) && !run_is_slight(&bdf2->run) &&
+                          3 * run_work(&run) < fmax(2, factor) * run_work(&bdf2->run);
+  if (!is_cheaper && factor * job_steps(bdf2) <= BDF2_FINENESS * demand->finest_steps) {
+    return false;
+  }
+  attempt_with_ratio(subject, run, 2);
+  return true;
+}
+
+static bool is_affordable(const Case *subject, const Demand *demand, const Run *run) {
+  const double steps = (double)run->clock.steps;
+  return case_kind(subject) == MODEL_COMMAND
+             ? steps <= COMMAND_FINENESS * demand->finest_steps
+             : steps <= (double)LIMIT_STEPS && run_work(run) <= demand->budget;
+}
+
 static bool refine(Case *subject, double wanted) {
   const Attempt last = *latest(subject);
   const Demand demand = find_demand(subject);
@@ -266,17 +284,13 @@ static bool refine(Case *subject, double wanted) {
   const bool is_bdf2 = is_free && last.job.run.scheme == scheme_find("bdf2");
   const double old_steps = job_steps(&last.job);
   const double needed = pow(last.bar.size / wanted, 1 / fmax(1, last.bar.order));
-  const double most = case_kind(subject) == MODEL_COMMAND ? COMMAND_FINENESS * demand.finest_steps
-                                                          : (double)LIMIT_STEPS;
-  if (is_bdf2 && !(old_steps * needed <= BDF2_FINENESS * demand.finest_steps)) {
-    attempt_high_order(subject, &demand);
+  if (is_bdf2 && replace_bdf2(subject, &demand, needed)) {
     return true;
   }
   for (unsigned factor = needed <= 2 ? 2 : 4; factor >= 2; factor /= 2) {
-    const double steps = factor * old_steps;
-    Run run = is_free && !is_bdf2 ? high_order_run(subject, steps)
-                                  : candidate_run(subject, last.job.run.scheme, steps);
-    if (steps > most || (case_kind(subject) != MODEL_COMMAND && run_work(&run) > demand.budget)) {
+    Run run = is_free && !is_bdf2 ? high_order_run(subject, &demand, factor * old_steps)
+                                  : candidate_run(subject, last.job.run.scheme, factor * old_steps);
+    if (!is_affordable(subject, &demand, &run)) {
       continue;
     }
     const bool is_same = run.scheme == last.job.run.scheme;

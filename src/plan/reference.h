@@ -15,7 +15,6 @@ bool reference_improve(Case *subject, double wanted);
 /* A named reference stays as it is. Where coarser runs could size its error only roughly, a finer
    run can still be asked for. */
 bool reference_is_in_doubt(const Case *subject);
-bool reference_is_cheap(const Case *subject);
 void reference_check_finer(Case *subject);
 
 /* NULL where the reference is exact or there is none. */

@@ -25,7 +25,23 @@ static double work_of(const Case *subject, const Scheme *scheme, double steps) {
   return run_work(&run);
 }
 
-const Scheme *reference_scheme_for(Case *subject, double *steps) {
+/* A solid's fastest modes hardly move it, but they do show in its velocities. */
+static bool fast_modes_matter(const Case *subject) {
+  return !subject->problem->model.mesh || subject->survey->study->error.of != OF_POSITION;
+}
+
+/* BDF2 shrinks a mode by (omega h)^4 / 4 of itself in a step. What it and its companions have all
+   damped away is missing from its error bar. */
+bool bdf2_hides_modes(const Case *subject, double steps) {
+  return fast_modes_matter(subject) && steps *
+                                               pow(problem_highest_frequency(subject->problem) *
+                                                       subject->problem->end_time / steps,
+                                                   4) /
+                                               4 >
+                                           0.1;
+}
+
+const Scheme *reference_scheme_for(Case *subject, double budget, double *steps) {
   const Model *const model = &subject->problem->model;
   if (case_kind(subject) == MODEL_RIGID_BODY) {
     return scheme_find("dopri5");
@@ -39,8 +55,9 @@ const Scheme *reference_scheme_for(Case *subject, double *steps) {
                            damping_rate(subject->survey->arena, model));
   const double fewest = 4 * subject->problem->end_time * rate / stable_omega_dt;
   const double stable = fewest > *steps ? *steps * exp2(ceil(log2(fewest / *steps))) : *steps;
-  if (stable * work_of(subject, explicit, 1) >
-      EXPLICIT_WORTH * work_of(subject, implicit, *steps)) {
+  const double allowed = fmax(EXPLICIT_WORTH * work_of(subject, implicit, *steps),
+                              fast_modes_matter(subject) ? budget : 0);
+  if (stable * work_of(subject, explicit, 1) > allowed) {
     return implicit;
   }
   *steps = stable;

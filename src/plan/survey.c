@@ -5,6 +5,8 @@
 /* A step costs about as much as so many unknowns do, however few there are. */
 static const double STEP_OVERHEAD = 16;
 
+static const double SLIGHT_WORK = 2e5;
+
 static const double TIGHTEST_TOLERANCE = 1e-15;
 
 ModelKind case_kind(const Case *subject) {
@@ -74,6 +76,10 @@ double job_steps(const Job *job) {
 
 double run_work(const Run *run) {
   return run_cost(run) * (1 + STEP_OVERHEAD / fmax(1, (double)run->problem->model.size));
+}
+
+bool run_is_slight(const Run *run) {
+  return run->problem->model.type->kind != MODEL_COMMAND && run_work(run) <= SLIGHT_WORK;
 }
 
 /* Rounding a position shifts the velocities too, by about the ratio of their sizes. */

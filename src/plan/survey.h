@@ -103,6 +103,9 @@ double job_steps(const Job *job);
 /* In updates of an unknown: the unit of every budget. */
 double run_work(const Run *run);
 
+/* Whether it is so little work that nobody waits for it. That of a command is never known. */
+bool run_is_slight(const Run *run);
+
 /* In the study's measure: what rounding a run of so many steps typically, and at worst, leaves;
    and what the job's solver may have left. */
 double case_round_off(const Case *subject, const Record *record, double relative);

@@ -179,17 +179,22 @@ bool trial_check_solver(Case *subject, Trial *trial) {
 }
 
 /* The stiffness at the start may be far from that on the way, as for a pendulum let go from high
-   up. The ratio of velocities to positions is then the better guess. */
-static double fastest_frequency(Case *subject, const Record *finest) {
-  const double of_motion = finest->outcome.velocity_scale / finest->outcome.position_scale;
-  return fmax(problem_highest_frequency(subject->problem), isfinite(of_motion) ? of_motion : 0);
+   up; the ratio of velocities to positions is then the better guess. A mode of frequency w moves
+   by at most v / w, so the very fastest cannot account for a large error in the positions. */
+static double fastest_frequency(const Case *subject, const Rung *finest) {
+  const Outcome *const outcome = &finest->job.record->outcome;
+  const double of_motion = outcome->velocity_scale / outcome->position_scale;
+  const double omega =
+      fmax(problem_highest_frequency(subject->problem), isfinite(of_motion) ? of_motion : 0);
+  const double limit = 10 * outcome->velocity_scale / finest->at_end.of[OF_POSITION][NORM_MAX];
+  return subject->survey->study->error.of == OF_POSITION && limit > 0 ? fmin(omega, limit) : omega;
 }
 
 /* A mode of frequency w is resolved once its error over the whole run, of the order of
    (w T) (w h)^p, no longer saturates. */
-static double resolved_step(Case *subject, const Job *finest, Claim claim) {
-  const Clock *const clock = &finest->run.clock;
-  const double omega = fastest_frequency(subject, finest->record);
+static double resolved_step(const Case *subject, const Rung *finest, Claim claim) {
+  const Clock *const clock = &finest->job.run.clock;
+  const double omega = fastest_frequency(subject, finest);
   const double angle = fmin(1, 2 * pow(2 * omega * clock->end_time, -1 / fmax(1, claim.nominal)));
   return fmin(angle / omega * fmax(1, (double)clock->substeps),
               claim.is_jittered ? clock->end_time / FEWEST_FRAMES : INFINITY);
@@ -227,7 +232,7 @@ void trial_judge(Case *subject, Trial *trial) {
   trial->judgement = order_judge(points, count, trial->claim);
   /* Only a verdict against the claim needs the frequencies. */
   if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
-    trial->claim.resolved_step = resolved_step(subject, &rungs[count - 1].job, trial->claim);
+    trial->claim.resolved_step = resolved_step(subject, &rungs[count - 1], trial->claim);
     trial->judgement = order_judge(points, count, trial->claim);
   }
   if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {

@@ -60,7 +60,8 @@ static Sample draw_ladder(Random *random) {
 }
 
 static Judgement judge(Sample *sample, double claimed) {
-  return order_judge(sample->points, sample->count, (Claim){.nominal = claimed, .resolved_step = INFINITY});
+  return order_judge(sample->points, sample->count,
+                     (Claim){.nominal = claimed, .resolved_step = INFINITY});
 }
 
 TEST(a_right_order_is_never_below_and_nearly_always_confirmed) {
@@ -118,11 +119,44 @@ TEST(an_order_claimed_too_low_is_never_confirmed) {
   }
 }
 
+/* Under jitter an error is a sum over random frames: h^q |mean + a normal deviate|. */
+static Verdict judge_jittered(Random *random, double mean, double excess) {
+  Point points[MOST_POINTS];
+  const size_t count = (size_t)random_between(random, 3, MOST_POINTS + 1);
+  const double order = floor(random_between(random, 1, 5));
+  for (size_t i = 0; i < count; i++) {
+    const double step = exp2(-(double)i);
+    const double radius = sqrt(-2 * log(1 - random_between(random, 0, 1)));
+    const double deviate = radius * cos(random_between(random, 0, 2 * M_PI));
+    points[i] =
+        (Point){.step = step, .error = pow(step, order) * fabs(mean + deviate), .change = NAN};
+  }
+  const Claim claim = {.nominal = order + excess, .resolved_step = INFINITY, .is_jittered = true};
+  return order_judge(points, count, claim).verdict;
+}
+
+TEST(jitter_seldom_misleads) {
+  Random random = {{4, 0, 3}};
+  size_t right[VERDICT_COUNT] = {0};
+  size_t wrong[VERDICT_COUNT] = {0};
+  for (size_t i = 0; i < LADDERS; i++) {
+    const double mean = log_between(&random, 0.1, 100);
+    right[judge_jittered(&random, mean, 0)]++;
+    wrong[judge_jittered(&random, mean, 1)]++;
+  }
+  const size_t passed = wrong[VERDICT_CONFIRMED] + wrong[VERDICT_ABOVE];
+  printf("# jittered: right, %zu confirmed and %zu below; 1 too high, %zu pass and %zu below\n",
+         right[VERDICT_CONFIRMED], right[VERDICT_BELOW], passed, wrong[VERDICT_BELOW]);
+  assert_between((double)right[VERDICT_BELOW], 0, LADDERS / 1000.0);
+  assert_between((double)passed, 0, LADDERS / 1000.0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_right_order_is_never_below_and_nearly_always_confirmed),
       cmocka_unit_test(an_order_claimed_too_high_never_passes_and_is_nearly_always_below),
       cmocka_unit_test(an_order_claimed_too_low_is_never_confirmed),
+      cmocka_unit_test(jitter_seldom_misleads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

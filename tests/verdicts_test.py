@@ -1,0 +1,171 @@
+"""Verdicts, references, energy trends and stable steps, on studies whose answers are known."""
+
+import math
+
+import pytest
+from conftest import SOURCE
+
+SPRING = "type = oscillator\nomega = 1\nposition = 1\nvelocity = 0.5"
+HIGH_PENDULUM = "type = pendulum\nposition = 2"
+KEPLER = "type = kepler\neccentricity = 0.6"
+FORCED = "type = formula\ncoordinates = x\npotential = x^2/2 + 3*x*sin(2*t)\nvelocity = 2"
+HENON_HEILES = """type = formula
+coordinates = x, y
+potential = (x^2 + y^2)/2 + x^2*y - y^3/3
+position = 0, 0.1
+velocity = 0.49, 0.1"""
+CANTILEVER = """type = solid
+mesh = 14x4
+size = 2, 0.3
+material = macklin_mueller
+young = 500
+poisson = 0.4
+density = 1
+gravity = 0, -9.8
+clamp = xmin"""
+
+UP_TO_FOURTH_ORDER = """forward_euler, heun, explicit_midpoint, rk4, symplectic_euler, verlet,
+leapfrog, ruth3, blanes_moan4, yoshida4, backward_euler, bdf2, bdf3, bdf4, implicit_midpoint,
+trbdf2, bathe, sdirk2, sdirk3, sdirk4, newmark, hht, generalized_alpha, gauss4,
+linearly_implicit_euler, avf"""
+
+
+def run(sweep, model, end_time, schemes, steps="dt = auto", more=""):
+    """Gives the rows of orders.csv."""
+    sweep.study(f"[study]\nend_time = {end_time}\n[model]\n{model}\n"
+                f"[sweep]\nscheme = {schemes}\n{steps}\n{more}\n")
+    return sweep.rows("orders")
+
+
+def verdicts(orders):
+    return {row["verdict"] for row in orders}
+
+
+def test_the_tutorial_is_inconclusive_and_its_advice_helps(sweep):
+    tutorial = (SOURCE / "configs" / "beam_order.ini").read_text().split("[expect]")[0]
+    sweep.study(tutorial)
+    for row in sweep.rows("orders"):
+        assert row["verdict"] == "inconclusive" and row["order"] == ""
+        assert "refine the step to dt = 0.000625" in row["note"]
+    assert sweep.row("runs", role="reference")["reference_error"] == pytest.approx(1.9e-5, rel=0.05)
+    sweep.study(tutorial, "-s", "sweep.dt=0.02 .. 0.000625", "-s", "reference.dt=0.000625/8")
+    assert verdicts(sweep.rows("orders")) == {"confirmed"}
+
+
+def test_every_scheme_up_to_order_four_is_confirmed_on_the_cantilever(sweep):
+    for row in run(sweep, CANTILEVER, 0.5, UP_TO_FOURTH_ORDER):
+        assert row["verdict"] == "confirmed", row
+        assert row["order"] == pytest.approx(row["nominal"], abs=0.1), row
+
+
+def test_points_in_round_off_are_left_out(sweep):
+    (row,) = run(sweep, SPRING, 1, "rk4", "steps = 8 .. 16384")
+    assert row["verdict"] == "confirmed" and row["order"] == pytest.approx(4, abs=0.05)
+    assert row["fit"] < 3.5
+    assert {row["left_out"] for row in sweep.rows("runs")[-3:]} == {"limited by round-off"}
+
+
+@pytest.mark.parametrize("scheme", ["backward_euler", "bdf2", "verlet", "rk4"])
+@pytest.mark.parametrize("reference_steps", [160, 640, 1280])
+def test_a_coarse_named_reference_is_kept_and_misleads_no_verdict(sweep, scheme, reference_steps):
+    orders = run(sweep, SPRING, 2, "backward_euler, bdf2, rk4", "steps = 20 .. 640",
+                 f"[reference]\nscheme = {scheme}\ndt = 2/{reference_steps}")
+    assert verdicts(orders) <= {"confirmed", "inconclusive"}
+    reference = sweep.row("runs", role="reference")
+    assert (reference["scheme"], reference["steps"]) == (scheme, reference_steps)
+    true_error = abs(reference["x"] - math.cos(2) - math.sin(2) / 2)
+    assert 0.7 * true_error <= reference["reference_error"] <= 2 * true_error
+
+
+def test_the_automatic_reference_does_not_hide_a_stiff_mode(sweep):
+    """Two free modes, of frequencies 1 and 300."""
+    run(sweep, "type = formula\ncoordinates = x, y\npotential = (x^2 + (300*y)^2)/2\n"
+        "position = 1, 0.001", 2, "backward_euler", "steps = 10 .. 80")
+    reference = sweep.row("runs", role="reference")
+    true_error = math.hypot(reference["x"] - math.cos(2), reference["y"] - math.cos(600) / 1000)
+    assert true_error / math.sqrt(2) <= 1.5 * reference["reference_error"] < 1e-4
+
+
+def test_verlet_in_free_fall_is_exact(sweep):
+    orders = run(sweep, "type = particle\nacceleration = -9.8\nvelocity = 3", 2, "verlet")
+    assert verdicts(orders) == {"exact"}
+
+
+@pytest.mark.parametrize("definition, model, order", [
+    ("family = bdf\norder = 3\nstart = backward_euler", SPRING, 2),
+    ("family = bdf\norder = 4\nstart = backward_euler", SPRING, 2),
+    ("family = runge_kutta\na = 1/2\nb = 1\nc = 1\norder = 2", FORCED, 1),
+    ("family = newmark\ngamma = 0.51\norder = 2", CANTILEVER, 1),
+    ("family = splitting\nkick = 0.5, 0.5\ndrift = 1\norder = 4", KEPLER, 2),
+    ("family = runge_kutta\na = 0, 0, 1, 0\nb = 0.5, 0.49\norder = 2", SPRING, 0),
+])
+def test_a_faulty_scheme_is_below(sweep, definition, model, order):
+    (row,) = run(sweep, model, 0.5, "mine", more=f"[scheme mine]\n{definition}")
+    assert row["verdict"] == "below" and row["order"] == pytest.approx(order, abs=0.1)
+
+
+def test_an_order_claimed_too_low_is_above(sweep):
+    (row,) = run(sweep, KEPLER, 2, "mine",
+                 more="[scheme mine]\nfamily = splitting\nkick = 0.5, 0.5\ndrift = 1\norder = 1")
+    assert row["verdict"] == "above" and row["order"] == pytest.approx(2, abs=0.05)
+
+
+@pytest.mark.parametrize("model, end_time, measure",
+                         [(HIGH_PENDULUM, 10, "velocity"), (HENON_HEILES, 30, "position")])
+def test_a_motion_damped_away_is_no_stall(sweep, model, end_time, measure):
+    orders = run(sweep, model, end_time, "backward_euler", more=f"[error]\nof = {measure}")
+    assert verdicts(orders) == {"confirmed"}
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_jitter_makes_no_right_scheme_below(sweep, seed):
+    orders = run(sweep, KEPLER, 5, "verlet, ruth3, yoshida4, yoshida8, kahan_li8, gauss6",
+                 "fps = 4 .. 1024", f"[clock]\npolicy = raw\njitter = 0.5\nseed = {seed}")
+    assert verdicts(orders) <= {"confirmed", "inconclusive"}
+
+
+def test_a_loose_solver_is_named_and_the_default_one_tightens(sweep):
+    (row,) = run(sweep, CANTILEVER, 0.5, "sdirk4", "steps = 160 .. 1280",
+                 "[solver]\ntolerance = 1e-3")
+    assert row["verdict"] == "inconclusive" and "tighten [solver] tolerance" in row["note"]
+    assert sweep.row("runs", role="run", steps=1280)["left_out"] == "limited by the solver"
+    (row,) = run(sweep, CANTILEVER, 0.5, "sdirk4", "steps = 160 .. 1280")
+    assert row["verdict"] == "confirmed"
+    assert sweep.row("runs", role="run", steps=1280)["solver_tolerance"] < 1e-8
+
+
+def test_a_trajectory_error_has_the_order_of_the_scheme(sweep):
+    orders = run(sweep, HENON_HEILES, 3, "forward_euler, verlet, rk4",
+                 more="[error]\nover = trajectory\nof = state\nnorm = max")
+    assert [row["order"] for row in orders] == pytest.approx([1, 2, 4], abs=0.1)
+
+
+@pytest.mark.parametrize("model, end_time, dt", [
+    (SPRING, 1, 0.1), (SPRING, 100, 0.1), (KEPLER, 2, 0.005), (KEPLER, 60, 0.005),
+    (CANTILEVER, 0.5, 0.002), (CANTILEVER, 4, 0.002)])
+def test_energy_trends_follow_the_theory_over_short_runs_and_long(sweep, model, end_time, dt):
+    expected = {"forward_euler": "growing", "backward_euler": "decaying", "verlet": "bounded",
+                "yoshida4": "bounded"}
+    run(sweep, model, end_time, ", ".join(expected), f"dt = {dt}",
+        "[reference]\nscheme = none\n[expect]\nstatus = ok, diverged, failed")
+    assert {row["scheme"]: row["energy_trend"] for row in sweep.rows("runs")} == expected
+
+
+def test_a_symplectic_scheme_does_drift_in_free_fall(sweep):
+    run(sweep, "type = particle\nacceleration = -9.8", 2, "symplectic_euler, verlet", "dt = 0.01")
+    assert [row["energy_trend"] for row in sweep.rows("runs")] == ["decaying", "conserved"]
+
+
+def test_stable_steps_on_a_spring(sweep):
+    limits = {"forward_euler": 0, "heun": 0, "verlet": 2, "rk4": math.sqrt(8), "newmark": ""}
+    run(sweep, SPRING, 1, ", ".join(limits), "dt = 0.1", "[stability]\nmeasure = yes")
+    rows = sweep.rows("stability")
+    assert [row["predicted_dt"] for row in rows] == pytest.approx(list(limits.values()), rel=1e-6)
+    assert [row["measured_dt"] for row in rows] == pytest.approx(list(limits.values()), rel=0.01)
+
+
+def test_damping_gives_forward_euler_a_stable_step(sweep):
+    """On x'' + c x' + x = 0 its amplitude changes by a factor of sqrt(1 - c h + h^2) a step."""
+    run(sweep, "type = formula\ncoordinates = x\npotential = x^2/2\ndamping = 0.5\nposition = 1", 1,
+        "forward_euler", "dt = 0.1", "[stability]\nmeasure = yes")
+    assert sweep.row("stability")["measured_dt"] == pytest.approx(0.5, rel=0.05)
