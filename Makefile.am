@@ -181,18 +181,18 @@ results/%/.drawn: $(srcdir)/configs/%.ini sweep$(EXEEXT) $$(wildcard results/$$*
 # Tests
 
 LDADD = $(PRODUCT_LINK) $(CMOCKA_LIBS)
-check_PROGRAMS = tests/analysis/compare_test tests/analysis/grid_index_test \
-  tests/analysis/synthetic_test tests/base/expression_test tests/base/text_test \
-  tests/fem/refine_test tests/linalg/factor_test tests/model/small_test tests/model/solid_test \
-  tests/report/chart_test tests/report/escape_test tests/run/command_table_test \
-  tests/run/execute_test tests/run/scheduler_test tests/scheme/catalogue_test \
-  tests/scheme/conditions_test tests/scheme/known_values_test tests/scheme/solid_schemes_test \
-  tests/scheme/spectrum_test tests/store/journal_test tests/store/results_file_test \
-  tests/study/study_test
+check_PROGRAMS = tests/analysis/compare_test tests/analysis/energy_test \
+  tests/analysis/error_bar_test tests/analysis/grid_index_test tests/analysis/synthetic_test \
+  tests/base/expression_test tests/base/text_test tests/fem/refine_test tests/linalg/factor_test \
+  tests/model/small_test tests/model/solid_test tests/plan/traps_test tests/report/chart_test \
+  tests/report/escape_test tests/run/command_table_test tests/run/execute_test \
+  tests/run/scheduler_test tests/scheme/catalogue_test tests/scheme/conditions_test \
+  tests/scheme/known_values_test tests/scheme/solid_schemes_test tests/scheme/spectrum_test \
+  tests/store/journal_test tests/store/results_file_test tests/study/study_test
 USER_TESTS = tests/catalogue_test.py tests/cli_test.py tests/configs_test.py \
-  tests/figures_test.py tests/formula_test.py tests/mesh_convergence_test.py \
+  tests/figures_test.py tests/formula_test.py tests/gate_test.py tests/mesh_convergence_test.py \
   tests/mesh_files_test.py tests/own_scheme_test.py tests/own_solver_test.py tests/solid_test.py \
-  tests/store_test.py tests/study_file_test.py
+  tests/store_test.py tests/study_file_test.py tests/verdicts_test.py
 TESTS = $(USER_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .py
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
