@@ -115,7 +115,7 @@ bool section_match(Arena *arena, const Section *section, const Key *keys, const 
     if (!name_find("key", entry->key, &names, entry->place, &position, error)) {
       return keys_explain_misplaced(entry, error);
     }
-    if (position >= key_count) {
+    if (selection && position >= key_count) {
       if (!add_filter(arena, section, entry, context, selection, error)) {
         return false;
       }

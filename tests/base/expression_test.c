@@ -142,7 +142,7 @@ static bool check_against_differences(const char *text, double x, double y) {
   const Expression *const expression = parse(&arena, text);
   const double value = expression_evaluate(expression, (double[]){x, y});
   const double h = 1e-6;
-  double values[3];
+  double values[3] = {NAN, NAN, NAN};
   run_tape(&arena, expression, (double[]){x, y}, values);
   for (size_t k = 0; k < 2 && isfinite(value); k++) {
     const double dx = k == 0 ? h : 0;
@@ -170,6 +170,10 @@ TEST(every_function_has_its_true_derivative) {
   arena_free(&arena);
 }
 
+static size_t random_position(Random *random, size_t count) {
+  return (size_t)random_between(random, 0, (double)count);
+}
+
 static const char *random_expression(Arena *arena, Random *random, int depth) {
   static const char *const LEAVES[] = {"x", "y", "x", "y", "0", "1", "2", "-1", "0.5", "-2"};
   static const char *const FORMS[][3] = {{"(", " + ", ")"},
@@ -182,9 +186,9 @@ static const char *random_expression(Arena *arena, Random *random, int depth) {
                                          {"(1 + cos(", ")^2)^sin(", ")"},
                                          {"((2 + sin(", "))^-4*", ")"}};
   if (depth == 0) {
-    return LEAVES[(size_t)random_between(random, 0, COUNT(LEAVES))];
+    return LEAVES[random_position(random, COUNT(LEAVES))];
   }
-  const char *const *const form = FORMS[(size_t)random_between(random, 0, COUNT(FORMS))];
+  const char *const *const form = FORMS[random_position(random, COUNT(FORMS))];
   const char *const left = random_expression(arena, random, depth - 1);
   const char *const right = random_expression(arena, random, depth - 1);
   return text_format(arena, "(%s%s%s%s%s)", form[0], left, form[1], right, form[2]);
