@@ -86,7 +86,8 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
   for (const Panel *panel = panels; panel < panels + count; panel++) {
     for (size_t c = 0; c < panel->curves.count; c++) {
       const Points points = panel->curves.items[c].points;
-      for (const Point *point = points.items; point != points.items + points.count; point++) {
+      for (size_t p = 0; p < points.count; p++) {
+        const Point *const point = &points.items[p];
         const double at[2] = {scaled(&panel->x, point->x), scaled(&panel->y, point->y)};
         const bool counts = point->weight != POINT_ASIDE && isfinite(at[0]) &&
                             (is_time || isfinite(at[1])) &&
