@@ -95,13 +95,19 @@ def test_verlet_in_free_fall_is_exact(sweep):
     ("family = bdf\norder = 3\nstart = backward_euler", SPRING, 2),
     ("family = bdf\norder = 4\nstart = backward_euler", SPRING, 2),
     ("family = runge_kutta\na = 1/2\nb = 1\nc = 1\norder = 2", FORCED, 1),
-    ("family = newmark\ngamma = 0.51\norder = 2", CANTILEVER, 1),
+    ("family = newmark\ngamma = 0.502\norder = 2", CANTILEVER, 1),
     ("family = splitting\nkick = 0.5, 0.5\ndrift = 1\norder = 4", KEPLER, 2),
     ("family = runge_kutta\na = 0, 0, 1, 0\nb = 0.5, 0.49\norder = 2", SPRING, 0),
 ])
 def test_a_faulty_scheme_is_below(sweep, definition, model, order):
     (row,) = run(sweep, model, 0.5, "mine", more=f"[scheme mine]\n{definition}")
     assert row["verdict"] == "below" and row["order"] == pytest.approx(order, abs=0.1)
+
+
+def test_coefficients_that_are_only_rounded_are_confirmed(sweep):
+    (row,) = run(sweep, SPRING, 10, "ruth", more="[scheme ruth]\nfamily = splitting\norder = 3\n"
+                 "kick = 0.2916667, 0.75, -0.0416667\ndrift = 0.6666667, -0.6666667, 1")
+    assert row["verdict"] == "confirmed" and "rounded" in row["note"]
 
 
 def test_an_order_claimed_too_low_is_above(sweep):

@@ -67,12 +67,13 @@ static Point *start_of_round_off(Point *first, Point *end, double nominal) {
       continue;
     }
     const double slope = coarser ? slope_between(coarser, point) : NAN;
+    const double step_ratio = coarser ? coarser->step / point->step : NAN;
     moves[2] = moves[1];
     moves[1] = moves[0];
     moves[0] = slope - earlier;
     const bool strays = fabs(moves[0]) > order_tolerance(nominal) / 2 &&
                         fabs(slope - nominal) > fabs(earlier - nominal) &&
-                        !was_announced(moves, coarser->step / point->step);
+                        !was_announced(moves, step_ratio);
     if (is_near_round_off(point) && (strays || slope < 0.5) && !falls_further(point, end)) {
       return point;
     }

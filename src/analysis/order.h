@@ -23,10 +23,10 @@ extern const char *const LEFT_OUT_NAMES[LEFT_IN + 1];
 typedef struct {
   double step;
   double error;               /* NaN without one */
-  LeftOut absence;            /* why there is none */
   double floors[FLOOR_COUNT]; /* how much of the error may be due to each */
   double worst_round_off;     /* no more than this is rounding, however it adds up */
   double change;              /* the distance from the next coarser run; NaN if unknown */
+  LeftOut absence;            /* why there is no error */
   bool is_large;              /* next to the motion itself */
 
   /* Written by the judge. */

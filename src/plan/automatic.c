@@ -43,16 +43,17 @@ void automatic_start(Case *subject, Trial *trial) {
   }
 }
 
-/* A slightly wrong coefficient adds a small term of lower order, which only finer steps uncover. So
-   they are tried, well clear of round-off, while they cost nothing or the coefficients are suspect.
- */
+/* A slightly wrong coefficient adds a small term of lower order, which only finer steps uncover.
+   They are tried while they cost nothing, or to the end if such a term is known to be there. That
+   of coefficients which were only rounded is not sought. */
 static bool can_look_further(const Trial *trial) {
   const size_t finest = trial->rungs.count - 1;
   const Run *const run = &trial->rungs.items[finest].job.run;
+  const Soundness soundness = run->scheme->soundness;
   Point next = trial->points[finest];
   next.error /= 10 * exp2(trial->claim.nominal);
-  return (run_is_slight(run) || run->scheme->remark) && next.left_out == LEFT_IN &&
-         !is_near_round_off(&next);
+  return next.left_out == LEFT_IN && !is_near_round_off(&next) &&
+         (soundness == COEFFICIENTS_SOUND ? run_is_slight(run) : soundness == COEFFICIENTS_WRONG);
 }
 
 static bool is_well_confirmed(const Trial *trial, double tolerance) {

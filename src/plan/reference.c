@@ -136,29 +136,40 @@ static Run first_high_order_run(Case *subject, const Demand *demand) {
   return run;
 }
 
-void reference_start(Case *subject) {
+static Run first_run(Case *subject, const Demand *demand) {
   const Study *const study = subject->survey->study;
-  if (subject->is_exact || study->reference == REFERENCE_NONE) {
-    return;
-  }
-  const Demand demand = find_demand(subject);
-  const Scheme *scheme = study->reference == REFERENCE_NAMED ? study->reference_scheme : NULL;
-  scheme = !scheme && case_kind(subject) == MODEL_COMMAND ? demand.highest : scheme;
-  const bool is_free = !scheme && !reference_is_named(subject);
-  double steps = FIRST_FINENESS * demand.finest_steps;
+  double steps = FIRST_FINENESS * demand->finest_steps;
   if (reference_is_named(subject)) {
     steps = subject->problem->end_time / subject->problem->reference_dt;
   } else if (study->error.is_over_trajectory) {
     steps = shared_grid(subject, steps);
   }
-  if (!scheme) {
-    scheme = case_kind(subject) == MODEL_MECHANICAL
-                 ? scheme_find("bdf2")
-                 : reference_scheme_for(subject, demand.budget, &steps);
+  steps = fmin(steps, (double)LIMIT_STEPS);
+  if (study->reference == REFERENCE_NAMED) {
+    return candidate_run(subject, study->reference_scheme, steps);
   }
-  const Run run = candidate_run(subject, scheme, fmin(steps, (double)LIMIT_STEPS));
+  if (case_kind(subject) == MODEL_RIGID_BODY) {
+    return high_order_run(subject, demand, steps);
+  }
+  const bool is_command = case_kind(subject) == MODEL_COMMAND;
+  return candidate_run(subject, is_command ? demand->highest : scheme_find("bdf2"), steps);
+}
+
+/* Whether both its scheme and its step are ours to choose. */
+static bool is_free(const Case *subject) {
+  return subject->survey->study->reference == REFERENCE_AUTO && !reference_is_named(subject) &&
+         case_kind(subject) != MODEL_COMMAND;
+}
+
+void reference_start(Case *subject) {
+  if (subject->is_exact || subject->survey->study->reference == REFERENCE_NONE) {
+    return;
+  }
+  const Demand demand = find_demand(subject);
+  const Run run = first_run(subject, &demand);
+  const double steps = (double)run.clock.steps;
   const bool is_too_long = !subject->problem->model.mesh && run_work(&run) > demand.budget;
-  if (is_free &&
+  if (is_free(subject) &&
       (accuracy_of(demand.highest) > 2 || is_too_long || bdf2_hides_modes(subject, steps))) {
     attempt_with_ratio(subject, first_high_order_run(subject, &demand), 2);
   } else {
@@ -279,17 +290,16 @@ static bool is_affordable(const Case *subject, const Demand *demand, const Run *
 static bool refine(Case *subject, double wanted) {
   const Attempt last = *latest(subject);
   const Demand demand = find_demand(subject);
-  const bool is_free =
-      subject->survey->study->reference == REFERENCE_AUTO && case_kind(subject) != MODEL_COMMAND;
-  const bool is_bdf2 = is_free && last.job.run.scheme == scheme_find("bdf2");
+  const bool is_bdf2 = is_free(subject) && last.job.run.scheme == scheme_find("bdf2");
   const double old_steps = job_steps(&last.job);
   const double needed = pow(last.bar.size / wanted, 1 / fmax(1, last.bar.order));
   if (is_bdf2 && replace_bdf2(subject, &demand, needed)) {
     return true;
   }
   for (unsigned factor = needed <= 2 ? 2 : 4; factor >= 2; factor /= 2) {
-    Run run = is_free && !is_bdf2 ? high_order_run(subject, &demand, factor * old_steps)
-                                  : candidate_run(subject, last.job.run.scheme, factor * old_steps);
+    Run run = is_free(subject) && !is_bdf2
+                  ? high_order_run(subject, &demand, factor * old_steps)
+                  : candidate_run(subject, last.job.run.scheme, factor * old_steps);
     if (!is_affordable(subject, &demand, &run)) {
       continue;
     }

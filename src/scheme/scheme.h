@@ -14,6 +14,9 @@ typedef enum {
   SCHEME_CONSERVES_ENERGY = 1 << 4,
 } SchemeProperty;
 
+/* Whether the coefficients meet the conditions of the claimed order. */
+typedef enum { COEFFICIENTS_SOUND, COEFFICIENTS_ROUNDED, COEFFICIENTS_WRONG } Soundness;
+
 typedef struct {
   const char *name;
   const char *source;
@@ -22,6 +25,7 @@ typedef struct {
   unsigned properties;
   const void *coefficients; /* of the type that the family declares */
   const char *remark;       /* what checking a user's coefficients found, or NULL */
+  Soundness soundness;
 } Scheme;
 
 /* The catalogue; NULL past the last row. */

@@ -244,17 +244,25 @@ static bool check_keys(const Reading *reading, const Kind *kind) {
   return true;
 }
 
+static Soundness find_soundness(const Reading *reading, unsigned nominal) {
+  if (reading->as_meant.order < nominal && reading->as_meant.failure) {
+    return COEFFICIENTS_WRONG;
+  }
+  return reading->as_typed.order < nominal && reading->as_typed.failure ? COEFFICIENTS_ROUNDED
+                                                                        : COEFFICIENTS_SOUND;
+}
+
 /* What the user should know about the nominal order, if anything. */
 static const char *find_remark(const Reading *reading, unsigned nominal) {
   const OrderCheck *const typed = &reading->as_typed;
   const OrderCheck *const meant = &reading->as_meant;
-  if (meant->order < nominal && meant->failure) {
+  if (reading->scheme->soundness == COEFFICIENTS_WRONG) {
     return text_format(reading->arena, "%s has order %u%s, not %u: order %u needs %s",
                        reading->scheme->name, meant->order,
                        typed->order < meant->order ? " to the digits typed" : "", nominal,
                        meant->order + 1, meant->failure);
   }
-  if (typed->order < nominal && typed->failure) {
+  if (reading->scheme->soundness == COEFFICIENTS_ROUNDED) {
     return text_format(reading->arena,
                        "the coefficients of %s are rounded to as few as %zu digits, and give order "
                        "%u only to those digits: order %u needs %s; type fractions, or 16 digits",
@@ -282,6 +290,7 @@ bool user_scheme_read(Arena *arena, const Section *section, const Context *conte
   /* A scheme that does not converge at all is still held to order 1, so that it fails a gate. */
   const Value *const claim = value_of(&reading, "order");
   scheme->order = (unsigned)(claim->is_given ? claim->number : fmax(1, reading.as_meant.order));
+  scheme->soundness = find_soundness(&reading, scheme->order);
   scheme->remark = find_remark(&reading, scheme->order);
   scheme->properties =
       properties_find(scheme, reading.as_meant.order > reading.as_typed.order ? reading.doubt : 0);
