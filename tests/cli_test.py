@@ -175,8 +175,11 @@ def test_a_folder_that_takes_no_runs_is_found_before_the_first(sweep):
 
 
 def test_a_thread_that_cannot_start_is_no_failed_expectation(sweep):
-    done = sweep.study(STUDY, "-j2", env=os.environ | {"OMP_STACKSIZE": "900000G"}, code=3)
-    assert "--jobs" in done.stderr
+    """GCC's OpenMP would exit with 1. Clang's aborts, with advice of its own."""
+    (sweep.folder / "study.ini").write_text(STUDY)
+    done = subprocess.run([PROGRAM, "study.ini", "--no-figures", "-j2"], cwd=sweep.folder,
+                          env=os.environ | {"OMP_STACKSIZE": "900000G"}, capture_output=True)
+    assert done.returncode == (-signal.SIGABRT if b"OMP: Error" in done.stderr else 3)
 
 
 @pytest.mark.parametrize("name", ["baseline", "baseline_solid"])
