@@ -123,15 +123,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SCRATCH_TEST(every_cell_comes_back_in_order_and_gives_the_same_bytes),
       SCRATCH_TEST(the_label_names_the_study),
-      SCRATCH_/* HDF5 leaks when it gives up on a damaged file. LeakSanitizer asks for this by name. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void) {
-  return "leak:^H5\nleak:libhdf5\n";
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
-TEST(a_damaged_file_is_refused_or_reads_the_same),
+      SCRATCH_TEST(a_damaged_file_is_refused_or_reads_the_same),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
