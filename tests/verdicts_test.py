@@ -110,6 +110,15 @@ def test_coefficients_that_are_only_rounded_are_confirmed(sweep):
     assert row["verdict"] == "confirmed" and "rounded" in row["note"]
 
 
+def test_stiffness_does_not_make_a_right_scheme_below(sweep):
+    """On y'' = -w^2 (y - sin t) with w dt >> 1, stage order 1 gives first-order velocities."""
+    (row,) = run(sweep, "type = formula\ncoordinates = y\npotential = 5e11*(y - sin(t))^2\n"
+                 "velocity = 1", 1, "sdirk3", "steps = 10 .. 160", "[error]\nof = velocity\n"
+                 "[reference]\nscheme = radau5\ndt = 1/640")
+    assert row["fit"] == pytest.approx(1, abs=0.1)
+    assert row["verdict"] == "inconclusive" and "miss the fastest motion" in row["note"]
+
+
 def test_an_order_claimed_too_low_is_above(sweep):
     (row,) = run(sweep, KEPLER, 2, "mine",
                  more="[scheme mine]\nfamily = splitting\nkick = 0.5, 0.5\ndrift = 1\norder = 1")
@@ -121,6 +130,11 @@ def test_an_order_claimed_too_low_is_above(sweep):
 def test_a_motion_damped_away_is_no_stall(sweep, model, end_time, measure):
     orders = run(sweep, model, end_time, "backward_euler", more=f"[error]\nof = {measure}")
     assert verdicts(orders) == {"confirmed"}
+
+
+def test_rounding_that_the_motion_amplifies_is_no_low_order(sweep):
+    orders = run(sweep, "type = pendulum\nposition = 3.097", 8.142, "yoshida8, kahan_li8, gauss6")
+    assert verdicts(orders) <= {"confirmed", "inconclusive"}
 
 
 @pytest.mark.parametrize("seed", range(1, 6))

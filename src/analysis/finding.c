@@ -76,6 +76,12 @@ static bool is_resolved(const Point *point, Claim claim) {
   return point->step <= claim.resolved_step && !point->is_large;
 }
 
+/* Near an unstable equilibrium, rounding is amplified more still. It leaves errors that scatter or
+   stay level, so those findings need a wider margin. */
+static bool may_be_noise(const Point *point) {
+  return point->error < 3e5 * point->floors[LEFT_BY_ROUND_OFF];
+}
+
 static double span_of(const Window *window) {
   return log2(window->anchors[2]->step / window->anchors[0]->step);
 }
@@ -83,8 +89,8 @@ static double span_of(const Window *window) {
 static Finding find_stall(const Window *window, Claim claim) {
   const double *const slopes = window->slopes;
   const bool is_level = fabs(slopes[0]) <= 0.1 && fabs(slopes[1]) <= 0.25 && !turns_round(window);
-  const bool never_shrinks =
-      window->count >= 3 && fmax(slopes[0], fmax(slopes[1], slopes[2])) < 0.2;
+  const bool never_shrinks = window->count >= 3 && !may_be_noise(window->anchors[0]) &&
+                             fmax(slopes[0], fmax(slopes[1], slopes[2])) < 0.2;
   const bool has_stalled =
       (never_shrinks && is_resolved(window->anchors[2], claim)) ||
       (is_level && converges_elsewhere(window) && window->anchors[0]->step <= claim.resolved_step);
@@ -99,7 +105,9 @@ static Finding find_whole_order(const Window *window, Claim claim) {
   const double whole = round(slopes[0]);
   const double tolerance = order_tolerance(whole) * fmin(1, span * span / 4);
   const bool is_sure = is_resolved(window->anchors[0], claim);
-  const bool has_third = window->count >= 3 && fabs(slopes[2] - whole) <= 2 * tolerance;
+  const bool may_be_stiffness = claim.is_proven && whole < claim.nominal;
+  const bool has_third =
+      !may_be_stiffness && window->count >= 3 && fabs(slopes[2] - whole) <= 2 * tolerance;
   const bool is_there = whole >= 1 && whole != claim.nominal && (is_sure || has_third) &&
                         approaches(window, whole, is_sure ? tolerance : tolerance / 2);
   return is_there ? settled_at(window, whole, tolerance) : NOTHING;
@@ -170,7 +178,7 @@ static Finding find_scattered(const Usable *usable, const Window *window, Claim 
       return (Finding){claim.nominal, count, true};
     }
     if (gap > 0.4 + STANDARD_ERRORS[count] * line.standard_error &&
-        growth_beyond(window, count, claim.nominal) > 2.8 &&
+        growth_beyond(window, count, claim.nominal) > 2.8 && !may_be_noise(window->anchors[0]) &&
         is_resolved(window->anchors[count], claim)) {
       return (Finding){line.slope, count, true};
     }

@@ -83,6 +83,25 @@ static Point *start_of_round_off(Point *first, Point *end, double nominal) {
   return end;
 }
 
+static double in_roundings(const Point *point) {
+  return point->error / point->floors[LEFT_BY_ROUND_OFF];
+}
+
+/* An error that rises within round-off shows how much this motion amplifies rounding. Coarser
+   errors that are not well above that are no better. */
+static Point *widen_round_off(const Point *first, Point *start, const Point *end) {
+  double amplification = 0;
+  for (const Point *point = start; point < end; point++) {
+    if (point > first && point->error > point[-1].error && is_near_round_off(point)) {
+      amplification = fmax(amplification, in_roundings(point));
+    }
+  }
+  while (start > first && in_roundings(start - 1) < 4 * amplification) {
+    start--;
+  }
+  return start;
+}
+
 /* Errors that shrink with the step are the scheme's, however small. */
 static bool is_all_round_off(const Point *points, size_t count, double fit) {
   for (const Point *point = points; point < points + count; point++) {
@@ -173,7 +192,8 @@ Judgement order_judge(Point *points, size_t count, Claim claim) {
                          .order = NAN,
                          .uncertainty = NAN};
   Usable usable = {after_last_blow_up(points, count), points + count, FLOOR_SHARES[0]};
-  usable.end = start_of_round_off(usable.first, usable.end, claim.nominal);
+  Point *const round_off = start_of_round_off(usable.first, usable.end, claim.nominal);
+  usable.end = widen_round_off(usable.first, round_off, usable.end);
   const Point *counted = search(&judgement, &usable, claim);
   if (counted == usable.end && claim.nominal > 2 && ends_in_round_off(points, count, &usable)) {
     claim.is_cut_short = true;

@@ -38,6 +38,7 @@ typedef struct {
   double nominal;       /* 0 where no order is claimed */
   double resolved_step; /* larger steps miss the model's fastest motion; may be INFINITY */
   bool is_jittered;     /* so that the errors scatter about their line */
+  bool is_proven;       /* by order conditions, so that stiffness is the likelier cause of less */
   bool is_cut_short;    /* by round-off, so that no step can settle it further; set by the judge */
 } Claim;
 

@@ -8,6 +8,9 @@
 static const double WORK_BUDGET = 5e8;
 static const double COMMAND_STEP_BUDGET = 81920;
 
+/* A large mesh would not get far on that, so a run of few steps may do more. */
+static const double FEW_STEPS = 40960, FEW_STEPS_BUDGET = 4e9;
+
 static const double FEWEST_STEPS = 10;
 enum { FIRST_RUNGS = 4 };
 
@@ -20,7 +23,7 @@ static bool is_affordable(const Case *subject, const Trial *trial, double steps)
     return steps <= COMMAND_STEP_BUDGET;
   }
   const Run run = case_run(subject, trial->ladder->scheme, clock_of(subject, trial, steps), 0);
-  return run_work(&run) <= WORK_BUDGET;
+  return run_work(&run) <= (steps <= FEW_STEPS ? FEW_STEPS_BUDGET : WORK_BUDGET);
 }
 
 /* The coarsest step resolves the slowest motion, and for an explicit scheme the fastest, unless

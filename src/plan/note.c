@@ -51,21 +51,20 @@ static const char *about_reference(Arena *arena, const Case *subject, const Tria
 
 static const char *about_finer_steps(Arena *arena, const Case *subject, const Trial *trial) {
   const Point *const finest = finest_point(trial);
-  const char *const if_large =
-      finest->is_large ? "the errors are still as large as the motion, which may be chaotic; " : "";
-  if (trial->has_spent_budget) {
-    return text_format(arena,
-                       "%sdt = auto spent its budget at dt = %g; use a shorter end_time, or list "
-                       "finer steps",
-                       if_large, finest->step);
-  }
   const bool misses_motion = finest->step > trial->claim.resolved_step;
+  const char *const cause = misses_motion ? "these steps miss the fastest motion; " : "";
+  if (trial->has_spent_budget) {
+    return text_format(
+        arena,
+        "%sdt = auto spent its budget at dt = %g; use a shorter end_time, or list finer steps",
+        finest->is_large ? "the errors are as large as the motion, which may be chaotic; " : cause,
+        finest->step);
+  }
   const double finer =
       misses_motion ? fmin(finest->step / 2, trial->claim.resolved_step) : finest->step / 4;
   const bool is_raw = trial->ladder->pattern.policy == CLOCK_RAW;
   const bool outruns_reference = finer < 4 * subject->problem->reference_dt;
-  return text_format(arena, "%s%s%.6g or beyond, or use dt = auto%s",
-                     misses_motion ? "these steps miss the fastest motion, so " : "",
+  return text_format(arena, "%s%s%.6g or beyond, or use dt = auto%s", cause,
                      is_raw ? "refine the frames to fps = " : "refine the step to dt = ",
                      is_raw ? 1 / finer : finer,
                      outruns_reference ? ", and refine or leave out [reference] dt" : "");

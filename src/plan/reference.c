@@ -12,6 +12,10 @@
 static const double LADDER_BUDGET = 4e8, LADDER_MULTIPLE = 16;
 static const double SINGLE_BUDGET = 3e7, SINGLE_MULTIPLE = 2;
 
+/* Ladders that grow by themselves may each spend their own budget, so only the dearest counts. On a
+   fine mesh, stability alone may call for more than that from the first rungs on. */
+static const double AUTOMATIC_MULTIPLE = 6, AUTOMATIC_MESH_BUDGET = 3e9;
+
 /* Steps of the reference for each of the finest run's: at first, and at most for BDF2 and for a
    command, whose cost is unknown. */
 static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 32;
@@ -46,21 +50,27 @@ static Demand find_demand(const Case *subject) {
   Demand demand = {.highest = subject->trials.items[0]->ladder->scheme};
   bool is_about_errors = expects_errors(subject->survey->study);
   double work = 0;
+  double most_automatic = 0;
   for (size_t i = 0; i < subject->trials.count; i++) {
     const Trial *const trial = subject->trials.items[i];
     is_about_errors |= trial->rungs.count > 1;
     if (accuracy_of(trial->ladder->scheme) > accuracy_of(demand.highest)) {
       demand.highest = trial->ladder->scheme;
     }
+    double automatic = 0;
     for (size_t k = 0; k < trial->rungs.count; k++) {
       const Run *const run = &trial->rungs.items[k].job.run;
       const double steps = job_steps(&(Job){*run, NULL});
       demand.finest_steps = fmax(demand.finest_steps, steps > 0 ? steps : STEPS_BY_DEFAULT);
-      work += run_work(run);
+      *(trial->rungs.items[k].is_automatic ? &automatic : &work) += run_work(run);
     }
+    most_automatic = fmax(most_automatic, automatic);
   }
-  demand.budget = is_about_errors ? fmax(LADDER_BUDGET, LADDER_MULTIPLE * work)
-                                  : fmax(SINGLE_BUDGET, SINGLE_MULTIPLE * work);
+  const bool may_grow_large = most_automatic > 0 && subject->problem->model.mesh;
+  demand.budget = is_about_errors
+                      ? fmax(may_grow_large ? AUTOMATIC_MESH_BUDGET : LADDER_BUDGET,
+                             LADDER_MULTIPLE * work + AUTOMATIC_MULTIPLE * most_automatic)
+                      : fmax(SINGLE_BUDGET, SINGLE_MULTIPLE * work);
   return demand;
 }
 

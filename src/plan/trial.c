@@ -226,9 +226,12 @@ void trial_judge(Case *subject, Trial *trial) {
     return;
   }
   const Clock *const clock = &rungs[count - 1].job.run.clock;
-  trial->claim = (Claim){.nominal = trial->ladder->scheme->order,
+  const Scheme *const scheme = trial->ladder->scheme;
+  trial->claim = (Claim){.nominal = scheme->order,
                          .resolved_step = INFINITY,
-                         .is_jittered = clock->jitter > 0 && follows_frames(clock)};
+                         .is_jittered = clock->jitter > 0 && follows_frames(clock),
+                         .is_proven = scheme->family && scheme->soundness == COEFFICIENTS_SOUND &&
+                                      case_kind(subject) != MODEL_COMMAND};
   trial->judgement = order_judge(points, count, trial->claim);
   /* Only a verdict against the claim needs the frequencies. */
   if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
