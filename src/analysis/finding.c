@@ -1,5 +1,7 @@
 #include "analysis/finding.h"
 
+#include "base/arena.h"
+
 #include <math.h>
 
 static const Finding NOTHING = {NAN, 0, false};
@@ -162,24 +164,34 @@ static double growth_beyond(const Window *window, size_t count, double order) {
   return exp(fmax(scaled[0], scaled[1]) - fmax(scaled[2], scaled[3]));
 }
 
-/* Where single slopes are noise, the line through four or more points decides. A short line is
-   straight by chance so often that it must fall short by many more of its standard errors. */
-static Finding find_scattered(const Usable *usable, const Window *window, Claim claim) {
-  static const double STANDARD_ERRORS[MOST_ANCHORS] = {[3] = 16, 10, 8, 6, 5};
+/* A long line could average a high slope and a low one into the claimed order. */
+static bool line_agrees(const Window *window, size_t count, Line line, Claim claim) {
   const double tolerance = order_tolerance(claim.nominal);
+  return count <= 7 && fabs(claim.nominal - line.slope) <= tolerance &&
+         (claim.is_jittered ? line.standard_error <= tolerance
+                            : line.standard_error <= tolerance / 2 && !turns_round(window));
+}
+
+/* A short line is straight by chance so often that it needs many more of its standard errors. */
+static bool line_falls_short(const Window *window, size_t count, Line line, Claim claim) {
+  static const double STANDARD_ERRORS[] = {[3] = 16, 10, 8, 6};
+  const double margin = count < COUNT(STANDARD_ERRORS) ? STANDARD_ERRORS[count] : 5;
+  const bool falls_smoothly = line.slope > 0.5 && line.standard_error < 0.03;
+  return claim.nominal - line.slope > 0.4 + margin * line.standard_error &&
+         growth_beyond(window, count, claim.nominal) > 2.8 &&
+         (falls_smoothly || !may_be_noise(window->anchors[0])) &&
+         is_resolved(window->anchors[count], claim);
+}
+
+/* Where single slopes are noise, the line through four or more points decides. */
+static Finding find_scattered(const Usable *usable, const Window *window, Claim claim) {
   for (size_t count = 3; count <= window->count; count++) {
     const Usable stretch = usable_narrowed(*usable, window, count);
     const Line line = line_through(&stretch);
-    const double gap = claim.nominal - line.slope;
-    const bool is_tight = claim.is_jittered
-                              ? line.standard_error <= tolerance
-                              : line.standard_error <= tolerance / 2 && !turns_round(window);
-    if (fabs(gap) <= tolerance && is_tight) {
+    if (line_agrees(window, count, line, claim)) {
       return (Finding){claim.nominal, count, true};
     }
-    if (gap > 0.4 + STANDARD_ERRORS[count] * line.standard_error &&
-        growth_beyond(window, count, claim.nominal) > 2.8 && !may_be_noise(window->anchors[0]) &&
-        is_resolved(window->anchors[count], claim)) {
+    if (line_falls_short(window, count, line, claim)) {
       return (Finding){line.slope, count, true};
     }
   }

@@ -3,7 +3,7 @@
 
 #include "analysis/order.h"
 
-enum { MOST_ANCHORS = 8 };
+enum { MOST_ANCHORS = 16 };
 
 /* The points that may be used are those of this stretch whose floor is at most `share` of their
    error. */

@@ -94,7 +94,7 @@ static bool is_settled(const Case *subject, const Trial *trial) {
     return is_well_confirmed(trial, tolerance);
   }
   const double spread = trial->claim.is_jittered
-                            ? judgement->uncertainty / 2
+                            ? judgement->uncertainty / 3
                             : fabs(judgement->slopes[MOST_SLOPES - 1] - judgement->slopes[0]);
   return judgement->slope_count == MOST_SLOPES && spread <= tolerance &&
          (judgement->verdict == VERDICT_ABOVE ? stays_above(judgement)
