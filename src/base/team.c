@@ -4,12 +4,30 @@
 
 #include <math.h>
 #include <omp.h>
+#include <stdatomic.h>
 
 /* On a busy machine a helper can lose its processor in the middle of a share, and hold the run up.
    The run then goes on alone for many times as long as it lost, but no longer than a moment. */
 static const double NOTICEABLE_DELAY = 5e-4, ALONE_FOR_DELAYS = 30, LONGEST_ALONE = 0.1;
 
 static _Thread_local double alone_until, helped_seconds;
+
+static atomic_size_t busy_count;
+
+void team_begin_own_work(void) {
+  busy_count++;
+}
+
+void team_end_own_work(void) {
+  busy_count--;
+}
+
+/* The caller and the idle threads. */
+static size_t free_threads(void) {
+  const size_t threads = (size_t)omp_get_num_threads();
+  const size_t busy = busy_count;
+  return busy > 1 ? threads - (busy - 1) : threads;
+}
 
 static void do_share(size_t share, size_t share_count, size_t part_count, TeamJob *job,
                      void *context) {
@@ -20,7 +38,7 @@ static void do_share(size_t share, size_t share_count, size_t part_count, TeamJo
 }
 
 void team_share(size_t part_count, TeamJob *job, void *context) {
-  const size_t threads = part_count > 1 ? (size_t)omp_get_num_threads() : 1;
+  const size_t threads = part_count > 1 ? free_threads() : 1;
   const size_t share_count = threads < part_count ? threads : part_count;
   const double start = share_count > 1 ? seconds_on(CLOCK_MONOTONIC) : 0;
   if (share_count <= 1 || start < alone_until) {

@@ -10,6 +10,10 @@ typedef void TeamJob(void *context, size_t part);
    at the end of the enclosing OpenMP parallel region. */
 void team_share(size_t part_count, TeamJob *job, void *context);
 
+/* Between these calls the thread is offered no shares, since offering takes time too. */
+void team_begin_own_work(void);
+void team_end_own_work(void);
+
 /* The calling thread's CPU time so far, with that of its helpers, whose shares count as long as its
    own. */
 double team_cpu_seconds(void);

@@ -1,5 +1,6 @@
 #include "run/scheduler.h"
 
+#include "base/team.h"
 #include "run/memory.h"
 #include "run/progress.h"
 
@@ -82,6 +83,7 @@ static void do_job(Queue *queue, const Job *job) {
 /* A thread without a job returns to the barrier, where it helps large runs with their tasks
    (base/team.h). One that memory held back is called to work again by a task. */
 static void work(Queue *queue) {
+  team_begin_own_work();
   for (const Job *job = take_job(queue); job; job = take_job(queue)) {
     /* A task of its own, so that the run waits for its helpers and not for the recalled. */
 #pragma omp task if (0)
@@ -99,6 +101,7 @@ static void work(Queue *queue) {
       work(queue);
     }
   }
+  team_end_own_work();
 }
 
 static size_t memory_for(const Job *jobs, size_t count) {
