@@ -11,6 +11,9 @@
 
 enum { SMALLEST_PART = 1024, MOST_PARTS = 64 };
 
+/* A middle node within this share of its edge from halfway is off only by the file's rounding. */
+static const double STRAIGHT = 1e-9;
+
 struct Elasticity {
   const ElasticityKernels *kernels;
   Batches batches;
@@ -65,7 +68,7 @@ static void place_nodes(Arena *arena, const Layout *layout, size_t element, size
   Batches *const batches = &self->batches;
   const size_t lanes = self->kernels->lanes;
   const size_t count = layout->node_count;
-  const uint32_t *const nodes = layout->mesh->elements + element * count;
+  const uint32_t *const nodes = mesh_element(layout->mesh, element);
   const uint32_t *const numbers = layout->numbering->numbers;
   const size_t free_count = layout->numbering->free_count;
   for (size_t a = 0; a < count; a++) {
@@ -101,7 +104,7 @@ static bool place_geometry(const Layout *layout, size_t element, bool is_filler,
       self->batches.geometry + batch * rule->count * (1 + dimension * dimension) * lanes + lane;
   for (size_t point = 0; point < rule->count; point++) {
     const Jacobian jacobian = element_jacobian(
-        layout->mesh, dimension, layout->mesh->elements + element * layout->node_count,
+        layout->mesh, dimension, mesh_element(layout->mesh, element),
         &rule->shapes[point]);
     if (!(jacobian.measure > 0)) {
       return false;
@@ -118,8 +121,8 @@ static bool place_geometry(const Layout *layout, size_t element, bool is_filler,
 static bool is_curved(const Mesh *mesh) {
   const size_t dimension = mesh->dimension;
   const size_t count = simplex_node_count(dimension, mesh->degree);
-  for (const uint32_t *nodes = mesh->elements; nodes < mesh->elements + mesh->element_count * count;
-       nodes += count) {
+  for (size_t element = 0; element < mesh->element_count; element++) {
+const uint32_t *const nodes = mesh_element(mesh, element);
     for (size_t edge = 0; dimension + 1 + edge < count; edge++) {
       double length = 0;
       double bulge = 0;
@@ -129,7 +132,7 @@ static bool is_curved(const Mesh *mesh) {
         length += fabs(to - from);
         bulge += fabs(mesh->points[nodes[dimension + 1 + edge] * dimension + i] - (from + to) / 2);
       }
-      if (bulge > 1e-9 * length) {
+      if (bulge > STRAIGHT * length) {
         return true;
       }
     }
@@ -189,9 +192,11 @@ const Elasticity *elasticity_create(Arena *arena, const Mesh *mesh, const Number
     const size_t batch =
         i / (self->part_batches * lanes) * self->part_batches + i % self->part_batches;
     const size_t lane = i / self->part_batches % lanes;
-    *folded = layout.sorted[i < layout.count ? i : layout.count - 1];
-    place_nodes(arena, &layout, *folded, batch, lane, self);
-    is_sound = place_geometry(&layout, *folded, i >= layout.count, batch, lane, self);
+    const bool is_filler = i >= layout.count;
+    const size_t element = layout.sorted[is_filler ? layout.count - 1 : i];
+    place_nodes(arena, &layout, element, batch, lane, self);
+    is_sound = place_geometry(&layout, element, is_filler, batch, lane, self);
+    *folded = element;
   }
   arena_free(&scratch);
   return is_sound ? self : NULL;

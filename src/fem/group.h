@@ -28,6 +28,3 @@ static inline bool piece_holds(unsigned corners, size_t dimension, size_t node) 
   return corners >> ends[0] & corners >> ends[1] & 1;
 }
 
-static inline const uint32_t *mesh_element(const Mesh *mesh, size_t element) {
-  return mesh->elements + element * simplex_node_count(mesh->dimension, mesh->degree);
-}

@@ -40,7 +40,7 @@ Mass mass_assemble(Arena *arena, const Mesh *mesh, const Numbering *numbering,
                          : matrix_create(arena, pattern, MATRIX_SCALARS),
                NEW(arena, double, free_count + 1), 0};
   for (size_t element = 0; element < mesh->element_count; element++) {
-    const uint32_t *const nodes = mesh->elements + element * count;
+    const uint32_t *const nodes = mesh_element(mesh, element);
     Integrals integrals;
     integrate(mesh, dimension, nodes, &rule, &integrals);
     mass.total += density * integrals.measure;

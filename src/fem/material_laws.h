@@ -58,12 +58,15 @@ typedef enum {
   SMALL_STRAINS, /* G = (F + F') / 2 - 1, swelling = tr G, and no distortion */
 } Strains;
 
+/* Each row: the material's name, its law, what that is given, and a line of help. */
+// clang-format off
 #define EACH_MATERIAL(row)                                                                         \
   row(neo_hookean, neo_hookean, WITHOUT_STRAIN_SQUARED,                                            \
       "mu/2 (I - d) - mu log J + lambda/2 (log J)^2; never inverts")                               \
-      row(macklin_mueller, macklin_mueller, WITHOUT_STRAIN_SQUARED,                                \
-          "mu/2 (I - d) - mu (J - 1) + lambda/2 (J - 1)^2; survives inversion")                    \
-          row(stvk, saint_venant_kirchhoff, ALL_INVARIANTS,                                        \
-              "mu |G|^2 + lambda/2 (tr G)^2 with G = (F'F - 1)/2; large rotations")                \
-              row(linear, saint_venant_kirchhoff, SMALL_STRAINS,                                   \
-                  "the same with G = (F + F')/2 - 1; small rotations only")
+  row(macklin_mueller, macklin_mueller, WITHOUT_STRAIN_SQUARED,                                    \
+      "mu/2 (I - d) - mu (J - 1) + lambda/2 (J - 1)^2; survives inversion")                        \
+  row(stvk, saint_venant_kirchhoff, ALL_INVARIANTS,                                                \
+      "mu |G|^2 + lambda/2 (tr G)^2 with G = (F'F - 1)/2; large rotations")                        \
+  row(linear, saint_venant_kirchhoff, SMALL_STRAINS,                                               \
+      "the same with G = (F + F')/2 - 1; small rotations only")
+// clang-format on

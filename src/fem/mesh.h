@@ -26,3 +26,7 @@ typedef struct {
   size_t group_count;
   const MeshGroup *groups; /* the parts that the mesh's file names */
 } Mesh;
+
+static inline const uint32_t *mesh_element(const Mesh *mesh, size_t element) {
+  return mesh->elements + element * simplex_node_count(mesh->dimension, mesh->degree);
+}

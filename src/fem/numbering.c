@@ -15,7 +15,7 @@ void numbering_span(const Numbering *numbering, const Mesh *mesh, size_t element
   *lowest = (uint32_t)numbering->free_count;
   *highest = 0;
   for (size_t i = 0; i < count; i++) {
-    const uint32_t number = numbering->numbers[mesh->elements[element * count + i]];
+    const uint32_t number = numbering->numbers[mesh_element(mesh, element)[i]];
     *lowest = number < *lowest ? number : *lowest;
     *highest = number > *highest && number < numbering->free_count ? number : *highest;
   }
@@ -35,6 +35,8 @@ static int by_key(const void *first, const void *second) {
 
 static void order_along(Arena *scratch, const Mesh *mesh, size_t axis, uint32_t *order) {
   enum { BITS = 21 }; /* coarse enough that round-off leaves a plane of nodes in one rank */
+  /* Planes lie at simple fractions of the extent, so the ranks part at none of those. */
+  const double offset = 0.37;
   const Bounds bounds = bounds_of(mesh->dimension, mesh->node_count, mesh->points);
   Ranked *const ranked = NEW(scratch, Ranked, mesh->node_count);
   for (size_t node = 0; node < mesh->node_count; node++) {
@@ -43,7 +45,7 @@ static void order_along(Arena *scratch, const Mesh *mesh, size_t axis, uint32_t 
       const size_t i = (axis + k) % mesh->dimension;
       const double share = (mesh->points[node * mesh->dimension + i] - bounds.lowest[i]) /
                            (bounds.highest[i] - bounds.lowest[i]);
-      ranked[node].key = ranked[node].key << BITS | (uint64_t)(share * (1 << (BITS - 1)) + 0.37);
+      ranked[node].key = ranked[node].key << BITS | (uint64_t)(share * (1 << (BITS - 1)) + offset);
     }
   }
   qsort(ranked, mesh->node_count, sizeof *ranked, by_key);

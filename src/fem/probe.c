@@ -6,6 +6,11 @@
 /* A point on a curved boundary lies a little outside the straight elements that stand for it. */
 static const double NEARLY_INSIDE = -0.05;
 
+/* In barycentric coordinates: a step that ends the search, and a point not worth following. */
+static const double LOCATED = 1e-12, FAR_OUTSIDE = -2;
+
+enum { MOST_ITERATIONS = 20 };
+
 Probe probe_at_far_corner(const Mesh *mesh) {
   const size_t dimension = mesh->dimension;
   const double round_off = 1e-9 * bounds_of(dimension, mesh->node_count, mesh->points).extent;
@@ -26,7 +31,7 @@ static double locate_in(const Mesh *mesh, const uint32_t *nodes, const double *p
                         Probe *probe) {
   const size_t dimension = mesh->dimension;
   double local[3] = {0.25, 0.25, 0.25};
-  for (int iteration = 0; iteration < 20; iteration++) {
+  for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
     const Shape shape = element_shape(dimension, mesh->degree, local);
     const Jacobian jacobian = element_jacobian(mesh, dimension, nodes, &shape);
     double steps[3] = {0};
@@ -49,10 +54,10 @@ static double locate_in(const Mesh *mesh, const uint32_t *nodes, const double *p
       least = fmin(least, local[k]);
     }
     least = fmin(least, first);
-    if (fabs(steps[0]) + fabs(steps[1]) + fabs(steps[2]) < 1e-12) {
+    if (fabs(steps[0]) + fabs(steps[1]) + fabs(steps[2]) < LOCATED) {
       return least;
     }
-    if (!(least > -2)) {
+    if (!(least > FAR_OUTSIDE)) {
       break;
     }
   }
@@ -64,7 +69,7 @@ bool probe_at_point(const Mesh *mesh, const double *point, Probe *probe) {
   double deepest = -INFINITY;
   for (size_t element = 0; element < mesh->element_count && deepest < 0; element++) {
     const double depth =
-        locate_in(mesh, mesh->elements + element * candidate.count, point, &candidate);
+        locate_in(mesh, mesh_element(mesh, element), point, &candidate);
     if (depth > deepest) {
       deepest = depth;
       *probe = candidate;

@@ -10,10 +10,9 @@ typedef uint8_t Child[4];
 static const Child TRIANGLE_CHILDREN[4] = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}, {3, 4, 5}};
 
 /* Four at the corners, and four around one of the three diagonals of the octahedron between. */
-#define CORNER_CHILDREN                                                                            \
-  {0, 4, 6, 7}, {4, 1, 5, 8}, {6, 5, 2, 9}, {                                                      \
-    7, 8, 9, 3                                                                                     \
-  }
+// clang-format off
+#define CORNER_CHILDREN {0, 4, 6, 7}, {4, 1, 5, 8}, {6, 5, 2, 9}, {7, 8, 9, 3}
+// clang-format on
 static const Child TETRAHEDRON_CHILDREN[3][8] = {
     {CORNER_CHILDREN, {4, 9, 5, 6}, {4, 9, 6, 7}, {4, 9, 7, 8}, {4, 9, 8, 5}},
     {CORNER_CHILDREN, {5, 7, 6, 4}, {5, 7, 9, 6}, {5, 7, 8, 9}, {5, 7, 4, 8}},
@@ -37,13 +36,14 @@ static const Child *children_of(const Mesh *mesh, size_t element) {
     return TRIANGLE_CHILDREN;
   }
   static const uint8_t OPPOSITE[3] = {5, 3, 4};
+const double tie_breaker = 1e-6, round_off = 1e-9;
   size_t best = 0;
   double best_score = 0;
   for (size_t edge = 0; edge < 3; edge++) {
     const double first = squared_edge(mesh, mesh_element(mesh, element), edge);
     const double second = squared_edge(mesh, mesh_element(mesh, element), OPPOSITE[edge]);
-    const double score = first + second - 1e-6 * fabs(first - second);
-    if (score > best_score * (1 + 1e-9)) {
+    const double score = first + second - tie_breaker * fabs(first - second);
+    if (score > best_score * (1 + round_off)) {
       best = edge;
       best_score = score;
     }

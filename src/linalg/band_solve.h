@@ -43,7 +43,7 @@ static Real pack(const WideReal *columns, size_t count, WideReal *packed) {
     const RealBits bits = ((const AliasedBits *)columns)[i] & INT32_MAX;
     largest.bits = bits > largest.bits ? bits : largest.bits;
   }
-  const Real unit = largest.size / 32000;
+  const Real unit = largest.size / 32000; /* a little inside a signed 16-bit number */
   /* Adding this leaves a rounded number in the low bits. */
   const Real rounder = 0x1.8p23F;
   for (size_t j = 0; j < count / 2; j++) {

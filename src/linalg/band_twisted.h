@@ -46,8 +46,10 @@ struct Band {
    longer over. Sets the flags that flush them, and gives those to restore. */
 INLINE unsigned swap_flush_flags(unsigned flags) {
 #ifdef __SSE__
-  const unsigned former = _mm_getcsr();
-  _mm_setcsr((former & ~0x8040U) | (flags & 0x8040U));
+  enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+const unsigned flush = FLUSH_RESULTS | FLUSH_OPERANDS;
+const unsigned former = _mm_getcsr();
+  _mm_setcsr((former & ~flush) | (flags & flush));
   return former;
 #else
   return flags;
@@ -239,7 +241,7 @@ static void solve_middle(const Band *band) {
 }
 
 static void solve(Band *band, const double *b, double *x) {
-  const double magnitude = sqrt(vector_dot(band->size, b, b)) * band->scales[0];
+  const double magnitude = vector_length(band->size, b) * band->scales[0];
   band->magnitude = magnitude > 0 ? magnitude : 1;
   band->b = b;
   band->x = x;

@@ -11,6 +11,9 @@
 static const double SUPERNODAL_ENTRY_COST = 4;
 static const double NARROW_BAND = 400;
 
+/* Whole tiles add about so many entries to each column of a band. */
+static const double TILE_PADDING = 24;
+
 /* Either a band or supernodal. */
 struct Factor {
   const BandKernels *kernels;
@@ -69,7 +72,7 @@ void factor_solve(Factor *factor, const double *b, double *x) {
    dimensions does a sparse factor's width keep pace with the band's. */
 static double equivalent_width(const Pattern *pattern) {
   const double width = band_width(pattern);
-  return 24 + (pattern->block == 3 ? width : fmin(width, NARROW_BAND));
+  return TILE_PADDING + (pattern->block == 3 ? width : fmin(width, NARROW_BAND));
 }
 
 size_t factor_memory(const Pattern *pattern) {

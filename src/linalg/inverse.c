@@ -63,7 +63,7 @@ static void conjugate_gradients(const Inverse *inverse, const double *b, double 
   double square = vector_dot(size, residual, direction);
   const double goal = 16 * DBL_EPSILON * DBL_EPSILON * square;
   /* Zero, unless b has overflowed, which must show in x. */
-  vector_combine(size, 1, &(double){0 * square}, &b, x);
+  vector_scale(size, 0 * square, b, x);
   for (size_t iteration = 0; iteration < MOST_ITERATIONS && square > goal; iteration++) {
     matrix_multiply(inverse->matrix, direction, product);
     const double step = square / vector_dot(size, direction, product);

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-enum { MOST_STEPS = 20000 };
+enum { MOST_STEPS = 20000, HALVINGS = 60 };
 static const double SETTLED = 1e-10;
 
 typedef struct {
@@ -28,7 +28,7 @@ static bool is_above_spectrum(const Tridiagonal *matrix, double bound) {
 static double largest_by_bisection(const Tridiagonal *matrix, double norm) {
   double low = -norm;
   double high = norm;
-  for (int halving = 0; halving < 60; halving++) {
+  for (int halving = 0; halving < HALVINGS; halving++) {
     const double middle = (low + high) / 2;
     *(is_above_spectrum(matrix, middle) ? &high : &low) = middle;
   }

@@ -34,8 +34,7 @@ Matrix matrix_create(Arena *arena, const Pattern *pattern, MatrixForm form) {
 Matrix matrix_scaled(Arena *arena, const Matrix *matrix, double scale) {
   Matrix scaled = *matrix;
   scaled.values = NEW(arena, double, value_count(matrix));
-  vector_combine(value_count(matrix), 1, &scale, (const double *const[]){matrix->values},
-                 scaled.values);
+  vector_scale(value_count(matrix), scale, matrix->values, scaled.values);
   return scaled;
 }
 

@@ -75,6 +75,20 @@ static inline void vector_combine(size_t size, size_t term_count, const double *
   }
 }
 
+/* result = scale x. The result may be x. */
+static inline void vector_scale(size_t size, double scale, const double *x, double *result) {
+  vector_combine(size, 1, &scale, &x, result);
+}
+
+/* Unlike memset, it leaves each part in the cache of the thread that goes on with it. */
+static inline void vector_clear(size_t size, double *x) {
+  vector_combine(size, 0, NULL, NULL, x);
+}
+
+static inline double vector_length(size_t size, const double *x) {
+  return sqrt(vector_dot(size, x, x));
+}
+
 /* result = x + scale y. The result may be x or y. */
 static inline void vector_add_scaled(size_t size, const double *x, double scale, const double *y,
                                      double *result) {

@@ -108,6 +108,11 @@ struct ModelType {
 /* Every type of model; NULL past the last. */
 const ModelType *model_type_at(size_t position);
 
+/* The matrix of the kinetic energy. */
+static inline const Matrix *model_inertia(const Model *model) {
+  return model->inertia ? model->inertia : &model->mass;
+}
+
 /* Writes the first three coordinates and their velocities as the probe. */
 void model_observe_coordinates(const Model *model, const double *position, const double *velocity,
                                double *values);

@@ -132,7 +132,7 @@ static bool add_stiffness(const Build *build) {
   if (!solid->elasticity) {
     const Mesh *const mesh = &solid->mesh;
     const size_t corner =
-        mesh->elements[folded * simplex_node_count(mesh->dimension, mesh->degree)];
+        mesh_element(mesh, folded)[0];
     const double *const point = mesh->points + corner * mesh->dimension;
     return REFUSE(build->error, setting(build->settings, "mesh")->place,
                   "the element at (%g, %g, %g) is so curved that it folds over; mesh that part "

@@ -3,6 +3,7 @@
 
 #include "fem/bounds.h"
 #include "linalg/vector.h"
+#include "linalg/triple.h"
 
 #include <string.h>
 
@@ -38,7 +39,7 @@ static double add_boundary_terms(const Solid *solid, double time, const double *
 static void evaluate_hessian(const Model *model, const double *position, double *hessian) {
   const Solid *const solid = model->private;
   const size_t dimension = solid->mesh.dimension;
-  vector_combine(pattern_value_count(model->pattern), 0, NULL, NULL, hessian);
+  vector_clear(pattern_value_count(model->pattern), hessian);
   elasticity_add_hessian(solid->elasticity, position, hessian);
   for (size_t i = 0; i < solid->springs.count; i++) {
     const NodeShare spring = solid->springs.items[i];
@@ -56,7 +57,7 @@ void solid_evaluate(const Model *model, double time, const double *position,
     evaluate_hessian(model, position, out->hessian);
   }
   if (out->gradient) {
-    vector_combine(model->size, 1, (const double[]){-1}, &solid->weight, out->gradient);
+    vector_scale(model->size, -1, solid->weight, out->gradient);
   }
   if (out->gradient || out->potential) {
     const double elastic = elasticity_add_gradient(solid->elasticity, position, out->gradient);
@@ -78,8 +79,7 @@ static void observe_momenta(const Model *model, const double *position, const do
                             double *values) {
   const Solid *const solid = model->private;
   const size_t dimension = solid->mesh.dimension;
-  double linear[3] = {0};
-  double angular[3] = {0};
+  Triple linear = {0}, angular = {0};
   for (size_t number = 0; number < solid->numbering.free_count; number++) {
     double momentum[3] = {0};
     double place[3] = {0};
@@ -87,15 +87,16 @@ static void observe_momenta(const Model *model, const double *position, const do
     for (size_t k = 0; k < dimension; k++) {
       place[k] = coordinate(solid, position, solid->numbering.nodes[number], k);
     }
-    for (size_t k = 0; k < 3; k++) {
-      linear[k] += momentum[k];
-      angular[k] +=
-          place[(k + 1) % 3] * momentum[(k + 2) % 3] - place[(k + 2) % 3] * momentum[(k + 1) % 3];
-    }
+    linear = triple_add_scaled(linear, 1, triple_load(momentum));
+    angular = triple_add_scaled(angular, 1, triple_cross(triple_load(place), triple_load(momentum)));
   }
-  memcpy(values + OBSERVE_MOMENTUM_X, linear, dimension * sizeof *linear);
-  for (size_t k = dimension == 2 ? 2 : 0; k < 3 && solid->conserves_angular_momentum; k++) {
-    values[OBSERVE_ANGULAR_MOMENTUM_X + k] = angular[k];
+  triple_store(values + OBSERVE_MOMENTUM_X, linear);
+  if (solid->conserves_angular_momentum) {
+    triple_store(values + OBSERVE_ANGULAR_MOMENTUM_X, angular);
+  }
+  if (dimension == 2) {
+    values[OBSERVE_MOMENTUM_Z] = NAN;
+    values[OBSERVE_ANGULAR_MOMENTUM_X] = values[OBSERVE_ANGULAR_MOMENTUM_Y] = NAN;
   }
 }
 
@@ -122,7 +123,7 @@ bool solid_has_diverged(const Model *model, const double *position) {
   const Solid *const solid = model->private;
   const double limit = DIVERGED_SPAN * solid->rest_size;
   /* No two nodes have moved apart by more than twice the length of the whole vector. */
-  if (2 * sqrt(vector_dot(model->size, position, position)) + solid->rest_size <= limit) {
+  if (2 * vector_length(model->size, position) + solid->rest_size <= limit) {
     return false;
   }
   for (size_t k = 0; k < solid->mesh.dimension; k++) {

@@ -115,8 +115,8 @@ static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motio
 
 /* A torn mesh would fill its panel with colour, so one that leaves the view is only wires. */
 static void fit_view(const Figure *figure, Panel *panels, size_t count) {
-  axis_fit(figure, panels, count);
-  for (Panel *panel = panels; panel != panels + count; panel++) {
+axis_fit(figure, panels, count);
+  for (Panel *panel = panels; panel < panels + count; panel++) {
     for (size_t c = 0; c < panel->curves.count; c++) {
       Curve *const curve = &panel->curves.items[c];
       for (size_t i = 0; i < curve->points.count; i++) {
@@ -137,7 +137,10 @@ static double snapshot_time(const Figure *figure, const Scene *scene, size_t pos
 
 Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figure) {
   const Scene scene = find_scene(arena, results, figure);
-  Chart chart = {.caption = scene.caption, .keeps_shape = true};
+if (scene.motions.count == 0) {
+return (Frames){0};
+}
+Chart chart = {.caption = scene.caption, .keeps_shape = true};
   for (size_t m = 0; m < scene.motions.count; m++) {
     const Motion *const motion = &scene.motions.items[m];
     Panel panel = empty_panel(arena, figure, motion, INFINITY);
@@ -167,8 +170,8 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
   const Scene scene = find_scene(arena, results, figure);
   const size_t width = scene.motions.count;
   const Motion *densest = NULL;
-  for (const Motion *motion = scene.motions.items; motion != scene.motions.items + width;
-       motion++) {
+  for (size_t m = 0; m < width; m++) {
+const Motion *const motion = &scene.motions.items[m];
     densest = motion->times.count > (densest ? densest->times.count : 0) ? motion : densest;
   }
   Frames frames = {0};

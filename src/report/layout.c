@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double POINTS_IN_A_CENTIMETRE = 72 / 2.54;
+static const double POINTS_IN_A_CENTIMETRE = POINTS_IN_AN_INCH / 2.54;
 
 /* 8.5 and 17.5 cm, which one and two columns of most journals hold. */
 static const double ONE_COLUMN = 240, TWO_COLUMNS = 495;

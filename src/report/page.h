@@ -10,6 +10,8 @@ static const double LINE = 1.3, EDGE = 0.4;
 /* Of captions and crowded legends, as a share of the usual size. */
 static const double SMALL_TYPE = 0.875;
 
+enum { POINTS_IN_AN_INCH = 72 };
+
 enum { NOTE_COLOUR = 0x404040 };
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_UPRIGHT } Alignment;

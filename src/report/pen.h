@@ -19,8 +19,8 @@ typedef struct {
 /* For what is not data: guides and floors. */
 static const Pen GUIDE_PEN = {.colour = 0x606060, .width = 0.5};
 
-/* A scheme of the catalogue looks the same in every study. Any other takes the colour that the
-   study's schemes, among which it is, use least. */
+/* A scheme with a seat in pen.c looks the same in every study. Any other takes the colour that
+   the study's schemes, among which it is, use least. */
 Pen pen_of_scheme(TextList study_schemes, const char *scheme);
 
 /* Where a panel has `count` curves of one scheme, they differ in shade and dash. */

@@ -34,8 +34,7 @@ static const Terminal TERMINALS[FORMAT_COUNT] = {
 /* gnuplot's filled circle, square, triangle, diamond and inverted triangle. The open
    form of each is one less. */
 static const int MARKERS[MARKER_COUNT] = {7, 5, 9, 13, 11};
-static const char *const DASHES[DASH_COUNT] = {"solid", "(5,2.5)", "(6,2,0.5,2)", "(2,2)",
-                                               "(0.8,1.8)"};
+static const char *const DASHES[DASH_COUNT] = {[DASH_SOLID] = "solid", [DASH_LONG] = "(5,2.5)", [DASH_DOT_DASH] = "(6,2,0.5,2)", [DASH_SHORT] = "(2,2)", [DASH_DOTTED] = "(0.8,1.8)"};
 
 Output script_output(Format format) {
   return TERMINALS[format].output;
@@ -218,10 +217,10 @@ static void write_terminal(const Writer *writer, const Figure *figure, size_t fr
   if (terminal->size > 0) {
     fprintf(file, " size %.0f,%.0f", terminal->size * page->width, terminal->size * page->height);
   } else {
-    fprintf(file, " size %.4fin,%.4fin", page->width / 72, page->height / 72);
+    fprintf(file, " size %.4fin,%.4fin", page->width / POINTS_IN_AN_INCH, page->height / POINTS_IN_AN_INCH);
   }
-  if (writer
-          ->is_tex) { /* gnuplot defines a colour that it never uses, which would need a package */
+  if (writer->is_tex) {
+/* gnuplot defines a colour that it never uses, which would need a package. */
     fprintf(file,
             " header \"\\\\fontsize{%g}{0}\\\\selectfont\\\\providecommand\\\\definecolor[3]{}\"",
             figure->font_size);
@@ -265,20 +264,19 @@ static void write_script(FILE *file, const Figure *figure, const Frames *frames,
   arena_free(&arena);
 }
 
-bool script_write(const Figure *figure, const Frames *frames, unsigned formats, const char *folder,
-                  Error *error) {
+bool script_write(const Figure *figure, const Frames *frames, unsigned formats, const char *folder, Error *error) {
   Arena arena = {0};
-  bool is_written = true;
-  for (int is_script = 0; is_written && is_script < 2; is_script++) {
-    const char *const name = text_format(&arena, "%s.%s", figure->name, is_script ? "gp" : "dat");
-    FILE *const file = file_create(folder, name, error);
-    if (file && is_script) {
-      write_script(file, figure, frames, formats);
-    } else if (file) {
-      data_write(file, frames);
-    }
-    is_written = file && file_finish(file, name, error);
+  const char *const data_name = text_format(&arena, "%s.dat", figure->name);
+  const char *const script_name = text_format(&arena, "%s.gp", figure->name);
+  FILE *const data = file_create(folder, data_name, error);
+  if (data) {
+    data_write(data, frames);
   }
+  FILE *const script = data && file_finish(data, data_name, error) ? file_create(folder, script_name, error) : NULL;
+  if (script) {
+    write_script(script, figure, frames, formats);
+  }
+  const bool is_written = script && file_finish(script, script_name, error);
   arena_free(&arena);
   return is_written;
 }

@@ -59,18 +59,10 @@ static const Table *find_table(const Results *results, const Layout *layout) {
   return is_wanted ? results_find(results, layout->table) : NULL;
 }
 
-#define FIELDS(...)                                                                                \
-  .fields = (const Field[]) {                                                                      \
-    __VA_ARGS__, {                                                                                 \
-      0                                                                                            \
-    }                                                                                              \
-  }
-#define OUTCOMES(column, ...)                                                                      \
-  .outcome = (column), .outcomes = (const char *const[]) {                                         \
-    __VA_ARGS__, NULL                                                                              \
-  }
-
 // clang-format off
+#define FIELDS(...) .fields = (const Field[]){__VA_ARGS__, {0}}
+#define OUTCOMES(column, ...)                                                                      \
+  .outcome = (column), .outcomes = (const char *const[]){__VA_ARGS__, NULL}
 #define SCHEME {"scheme", "scheme", AS_WORD}, {"", "", AS_KEYS}
 static const Layout LAYOUTS[] = {
     [SHEET_ORDERS] = {"orders", "Orders", "ladder",

@@ -51,8 +51,8 @@ static int find_jacobian(double time, const double *state, double *by_state, dou
   const size_t positions = loop->motion->stepper->model->position_size;
   memcpy(loop->shifted, state, size * sizeof(double));
   const double *const velocity = state + positions;
-  const double speed = sqrt(vector_dot(size - positions, velocity, velocity));
-  const double extent = sqrt(vector_dot(positions, state, state)) + speed * loop->step;
+  const double speed = vector_length(size - positions, velocity);
+  const double extent = vector_length(positions, state) + speed * loop->step;
   for (size_t j = 0; j < size; j++) {
     differentiate(loop, &time, &loop->shifted[j], j < positions ? extent : speed, by_state + j,
                   size);
@@ -74,8 +74,7 @@ static void start(Arena *arena, Stepper *stepper) {
                  .shifted = NEW(arena, double, size),
                  .ahead = NEW(arena, double, size),
                  .behind = NEW(arena, double, size)};
-#pragma omp critical(gsl_error_handler)
-  gsl_set_error_handler_off();
+
   loop->driver = gsl_odeiv2_driver_alloc_y_new(
       &loop->system, *(const gsl_odeiv2_step_type *const *)adaptive->gsl_type, FIRST_STEP,
       stepper->step_tolerance, stepper->step_tolerance);

@@ -87,19 +87,14 @@ static void evaluate_averaged(const Model *averaged, double time, const double *
 static Rule gauss_rule(size_t count) {
   Rule rule = {.count = count};
   gsl_integration_glfixed_table *const table = gsl_integration_glfixed_table_alloc(count);
+if (!table) {
+exit_out_of_memory();
+}
   for (size_t k = 0; k < count; k++) {
     gsl_integration_glfixed_point(0, 1, k, &rule.nodes[k], &rule.weights[k], table);
   }
   gsl_integration_glfixed_table_free(table);
   return rule;
-}
-
-static double potential_at(const Stepper *stepper, double time, const double *position) {
-  double potential = 0;
-  stepper->model->type->evaluate(
-      stepper->model, time, position,
-      &(Evaluation){.potential = &potential, .scratch = stepper->scratch});
-  return potential;
 }
 
 static void start(Arena *arena, Stepper *stepper) {
@@ -143,7 +138,7 @@ static bool rule_is_enough(Loop *loop, double time, double *end_potential) {
   const Stepper *const stepper = loop->stepper;
   const size_t size = stepper->model->size;
   vector_add_scaled(size, stepper->position, 1, loop->move, loop->point);
-  *end_potential = potential_at(stepper, time, loop->point);
+  *end_potential = stepper_potential_at(stepper, time, loop->point);
   const double kinetic = matrix_quadratic_form(&stepper->model->mass, stepper->velocity) / 2;
   loop->energy_scale = fmax(loop->energy_scale, kinetic + fabs(*end_potential));
   const double defect =
@@ -178,7 +173,7 @@ static bool take_step(Stepper *stepper, double time, double step) {
                        .position_weight = step * step / 4,
                        .velocity_weight = step / 2};
   if (!stepper->knows_force) {
-    loop->potential = potential_at(stepper, stage.time, stepper->position);
+    loop->potential = stepper_potential_at(stepper, stage.time, stepper->position);
   }
   if (++loop->steps_on_rule > loop->patience && loop->rule > 0) {
     loop->rule--;

@@ -25,6 +25,15 @@ enum { ITERATIONS_A_FACTOR = 12, MOST_CONTINUATIONS = 40 };
 /* Up to this (g h omega)^2, the diagonal of P is as good as its factor. */
 static const double INERTIA_DOMINATES = 0.05;
 
+/* A preconditioner serves steps up to so many times longer or shorter than its own. */
+static const double STEP_MISMATCH = 4;
+
+/* A table whose g is below this share of its norm counts as having no inverse. */
+static const double SINGULAR = 1e-3;
+
+/* Past this sum of squares, a solve's own products overflow. */
+static const double OVERFLOWING = 1e200;
+
 struct Coupled {
   Stepper *stepper;
   size_t count, unknowns; /* stages, and unknowns of each */
@@ -121,7 +130,7 @@ static void correct_accelerations(void *context, const double *x, double *correc
     mix(coupled, size, coupled->count > 1 ? part : NULL, 1, coupled->blend + i * coupled->count,
         coupled->residuals, size, part);
     preconditioner_apply(coupled->preconditioner, part, part);
-    vector_combine(size, 1, &(double){-1}, (const double *[]){part}, part);
+    vector_scale(size, -1, part, part);
   }
 }
 
@@ -174,7 +183,7 @@ static void find_blend(Arena *arena, Coupled *coupled) {
   int sign = 0;
   gsl_linalg_LU_decomp(&factor.matrix, &permutation, &sign);
   coupled->gamma = exp(gsl_linalg_LU_lndet(&factor.matrix) / (double)count);
-  if (!(coupled->gamma > 1e-3 * norm)) {
+  if (!(coupled->gamma > SINGULAR * norm)) {
     coupled->gamma = norm / (double)count;
     gsl_matrix_set_identity(&blend.matrix);
     return;
@@ -237,7 +246,7 @@ static double round_off(const Coupled *coupled) {
 static RootResult solve_at(Coupled *coupled, double step) {
   coupled->step = step;
   const double ratio = coupled->built_step / step;
-  if (!coupled->rigid_body && !(ratio > 0.25 && ratio < 4) &&
+  if (!coupled->rigid_body && !(ratio > 1 / STEP_MISMATCH && ratio < STEP_MISMATCH) &&
       !build(coupled, coupled->time, coupled->bases)) {
     return (RootResult){0};
   }
@@ -277,8 +286,7 @@ static bool has_blown_up(const Coupled *coupled) {
   Stepper *const stepper = coupled->stepper;
   motion_gradient(stepper, coupled->time, stepper->position, coupled->product, NULL);
   return !(vector_dot(stepper->state_size, stepper->position, stepper->position) +
-               vector_dot(stepper->model->size, coupled->product, coupled->product) <
-           1e200);
+               vector_dot(stepper->model->size, coupled->product, coupled->product) < OVERFLOWING);
 }
 
 bool coupled_solve(Coupled *coupled, double time, double step, const double *bases, double *rates) {

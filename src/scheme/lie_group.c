@@ -66,7 +66,7 @@ static bool take_step(Stepper *stepper, double time, double step) {
   if (!find_turn(inertia, triple_scale(step, momentum), &turn)) {
     return false;
   }
-  for (double *row = attitude; row < attitude + 9; row += 3) {
+  for (double *row = attitude; row < attitude + stepper->model->position_size; row += 3) {
     triple_store(row, turn_back(turn, triple_load(row)));
   }
   motion_gradient(stepper, time + step, attitude, gradient, &stepper->potential);

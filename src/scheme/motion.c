@@ -7,7 +7,7 @@
 
 Motion *motion_create(Arena *arena, Stepper *stepper) {
   const Model *const model = stepper->model;
-  const Matrix *const mass = model->inertia ? model->inertia : &model->mass;
+  const Matrix *const mass = model_inertia(model);
   const bool is_diagonal = mass->form == MATRIX_DIAGONAL;
   Motion *const motion = NEW(arena, Motion, 1);
   *motion = (Motion){
@@ -33,14 +33,16 @@ void motion_divide_by_mass(const Motion *motion, double *force) {
 
 /* R' = R hat(w),  J w' = J w x w + torque. The rate's last three numbers come in as -torque. */
 static void rigid_body_rate(const Motion *motion, const double *state, double *rate) {
-  const Triple spin = triple_load(state + 9);
+  const size_t attitude_size = motion->stepper->model->position_size;
+double *const spin_rate = rate + attitude_size;
+const Triple spin = triple_load(state + attitude_size);
   for (size_t row = 0; row < 3; row++) {
     triple_store(rate + 3 * row, triple_cross(triple_load(state + 3 * row), spin));
   }
   const Triple momentum =
       triple_multiply(triple_load(motion->stepper->model->inertia->values), spin);
-  const Triple torque = triple_add_scaled(triple_cross(momentum, spin), -1, triple_load(rate + 9));
-  triple_store(rate + 9, triple_multiply(triple_load(motion->inverse_mass), torque));
+  const Triple torque = triple_add_scaled(triple_cross(momentum, spin), -1, triple_load(spin_rate));
+  triple_store(spin_rate, triple_multiply(triple_load(motion->inverse_mass), torque));
 }
 
 typedef struct {

@@ -120,7 +120,7 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
   if (!isfinite(vector_dot(value_count, stiffness, stiffness))) {
     return false;
   }
-  vector_combine(value_count, 1, &position_weight, &stiffness, self->matrix.values);
+  vector_scale(value_count, position_weight, stiffness, self->matrix.values);
   matrix_add(&self->matrix, 1, &model->mass);
   if (model->damping) {
     matrix_add(&self->matrix, velocity_weight, model->damping);

@@ -6,6 +6,9 @@
 #include <gsl/gsl_eigen.h>
 #include <math.h>
 
+/* Rounding splits a double eigenvalue at zero by about this much. */
+static const double ZERO_EIGENVALUE = 1e-7;
+
 /* Symplectic: b_i a_ij + b_j a_ji = b_i b_j. Reversible: a_ij plus its mirror image is b_j. */
 static unsigned tableau_geometry(const Tableau *tableau, double doubt) {
   const size_t stages = tableau->stages;
@@ -56,9 +59,12 @@ static bool has_pole_on_the_left(const Tableau *tableau) {
   double *const parts = NEW(&arena, double, 2 * stages);
   gsl_vector_complex_view values = gsl_vector_complex_view_array(parts, stages);
   gsl_eigen_nonsymm_workspace *const workspace = gsl_eigen_nonsymm_alloc(stages);
+if (!workspace) {
+exit_out_of_memory();
+}
   bool has_pole = gsl_eigen_nonsymm(&a.matrix, &values.vector, workspace) != 0;
   for (size_t i = 0; i < stages; i++) {
-    has_pole |= parts[2 * i] < -1e-7;
+    has_pole |= parts[2 * i] < -ZERO_EIGENVALUE;
   }
   gsl_eigen_nonsymm_free(workspace);
   arena_free(&arena);

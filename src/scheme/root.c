@@ -10,7 +10,12 @@
 #include <string.h>
 
 enum { DEPTH = 30, PATIENCE = 6, HALVINGS = 12 };
+/* Newton's linear equations are solved to this share of their right side. */
 static const double NEWTON_FORCING = 1e-3;
+
+/* About the root of the rounding unit, as shares: the length of a difference, the least that is
+   new in a change, and the most that rounding is blamed for in a correction. */
+static const double DIFFERENCE = 1e-7, INDEPENDENT = 1e-8, MOST_NOISE = 1e-7;
 
 /* An iterate with its correction. */
 typedef struct {
@@ -56,7 +61,7 @@ RootFinder *root_finder_create(Arena *arena, Equation equation, SolverSettings s
 }
 
 static double length(const RootFinder *finder, const double *x) {
-  return sqrt(vector_dot(finder->equation.size, x, x));
+  return vector_length(finder->equation.size, x);
 }
 
 static void copy_point(const RootFinder *finder, Point *to, const Point *from) {
@@ -75,7 +80,7 @@ static void evaluate(RootFinder *finder, Point *point) {
 static void evaluate_linearised(RootFinder *finder, Point *step) {
   const size_t size = finder->equation.size;
   const Point *const best = &finder->best;
-  const double fraction = 1e-7 * (length(finder, best->x) + best->norm) / length(finder, step->x);
+  const double fraction = DIFFERENCE * (length(finder, best->x) + best->norm) / length(finder, step->x);
   vector_add_scaled(size, best->x, fraction, step->x, finder->shifted);
   finder->equation.correct(finder->equation.context, finder->shifted, step->correction);
   vector_add_scaled(size, step->correction, -1, best->correction, step->correction);
@@ -98,9 +103,9 @@ static bool complete_pair(RootFinder *finder, size_t k, const Point *point) {
     vector_add_scaled(size, move, -overlap, finder->moves[j], move);
   }
   const double norm = length(finder, change);
-  vector_combine(size, 1, &(double){1 / norm}, (const double *[]){change}, change);
-  vector_combine(size, 1, &(double){1 / norm}, (const double *[]){move}, move);
-  return norm > 1e-8 * point->norm;
+  vector_scale(size, 1 / norm, change, change);
+  vector_scale(size, 1 / norm, move, move);
+  return norm > INDEPENDENT * point->norm;
 }
 
 /* Moves the point to where the first `count` pairs foresee the least correction. */
@@ -194,7 +199,7 @@ static void search(RootFinder *finder) {
     evaluate(finder, best);
     if (!is_solved(finder) && !take_newton_step(finder)) {
       /* So close to a root, only the rounding of the forces can stop Newton's method. */
-      if (best->norm <= fmax(1e-7 * current_scale(finder), 1e3 * finder->round_off)) {
+      if (best->norm <= fmax(MOST_NOISE * current_scale(finder), 1e3 * finder->round_off)) {
         finder->noise = 2 * best->norm;
       }
       return;

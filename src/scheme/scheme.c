@@ -34,6 +34,20 @@ const char *scheme_family_name(const Scheme *scheme) {
   return scheme->family ? scheme->family->name : "";
 }
 
+const char *scheme_describe_properties(Arena *arena, const Scheme *scheme) {
+  static const struct {
+    SchemeProperty property;
+    const char *name;
+  } NAMES[] = {{SCHEME_SYMPLECTIC, "symplectic"}, {SCHEME_REVERSIBLE, "reversible"}, {SCHEME_A_STABLE, "A-stable"}, {SCHEME_L_STABLE, "L-stable"}, {SCHEME_CONSERVES_ENERGY, "conserves energy"}};
+  TextList names = {0};
+  for (size_t i = 0; i < COUNT(NAMES); i++) {
+    if (scheme->properties & NAMES[i].property) {
+      LIST_PUSH(arena, names, NAMES[i].name);
+    }
+  }
+  return text_join(arena, names.items, names.count, ", ");
+}
+
 bool scheme_is_implicit(const Scheme *scheme) {
   return scheme->family && scheme->family->is_implicit;
 }

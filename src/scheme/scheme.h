@@ -38,6 +38,10 @@ const Scheme *scheme_find(const char *name);
 const char *scheme_objection(const Scheme *scheme, const Model *model);
 
 const char *scheme_family_name(const Scheme *scheme);
+/* Such as "symplectic, reversible". */
+const char *scheme_describe_properties(Arena *arena, const Scheme *scheme);
+
+/* Both are false for a scheme without a family. */
 bool scheme_is_implicit(const Scheme *scheme);
 bool scheme_is_adaptive(const Scheme *scheme);
 

@@ -42,7 +42,7 @@ static void damp_term(const Loop *loop, double scale) {
   const Model *const model = motion->stepper->model;
   matrix_multiply(model->damping, loop->term, motion->product);
   motion_divide_by_mass(motion, motion->product);
-  vector_combine(model->size, 1, &scale, (const double *[]){motion->product}, loop->term);
+  vector_scale(model->size, scale, motion->product, loop->term);
 }
 
 static double find_damping_rate(const Loop *loop, size_t size) {
@@ -52,7 +52,7 @@ static double find_damping_rate(const Loop *loop, size_t size) {
   double rate = 1;
   for (size_t i = 0; i < POWER_ITERATIONS && rate > 0; i++) {
     damp_term(loop, 1 / rate);
-    rate = sqrt(vector_dot(size, loop->term, loop->term));
+    rate = vector_length(size, loop->term);
   }
   return rate;
 }

@@ -18,6 +18,12 @@
 static const double FASTEST_RATE = 1e-4;
 static const double SLOWEST_RATE = 0.9;
 
+/* A preconditioner serves position weights within a factor of two of its own. */
+static const double MOST_MISMATCH = 1. / 3;
+
+/* A step above this share of the forces is still far from the solution. */
+static const double FAR_STEP = 1e-3;
+
 /* A stage that outlasts the trusted iterations must make its objective fall. */
 enum { TRUSTED_ITERATIONS = 8 };
 
@@ -175,7 +181,7 @@ static bool rebuilding_is_quicker(const StageSolver *solver, const Round *round,
    from it, accepting a fall in either could go round in circles. */
 static bool is_progress(const StageSolver *solver, const Round *round, const Proposal *proposal) {
   const bool may_circle = solver->iterations > TRUSTED_ITERATIONS &&
-                          proposal->step > 1e-3 * force_scale(solver, proposal);
+                          proposal->step > FAR_STEP * force_scale(solver, proposal);
   return solver->descent.trial.objective < solver->descent.current.objective ||
          (!may_circle && round->size < round->former_size);
 }
@@ -237,7 +243,7 @@ static RoundEnd minimise(StageSolver *solver) {
                                                          : fabs(weight - solver->built_weight) /
                                                                (weight + solver->built_weight);
   *rate = fmin(SLOWEST_RATE, fmax(aged_rate(solver, *rate), mismatch));
-  for (bool is_fresh = !(mismatch <= 1. / 3) || renewal_is_due(&solver->renewal);;
+  for (bool is_fresh = !(mismatch <= MOST_MISMATCH) || renewal_is_due(&solver->renewal);;
        is_fresh = true) {
     if (is_fresh && !rebuild(solver)) {
       return ROUND_STUCK;

@@ -37,6 +37,9 @@ bool stepper_step(Stepper *stepper, double time, double step);
 /* One accepted step of an adaptive scheme, which moves `time` and stops at `end_time` exactly. */
 bool stepper_step_adaptively(Stepper *stepper, double *time, double end_time);
 
+/* V alone, which is not counted as a force evaluation. */
+double stepper_potential_at(const Stepper *stepper, double time, const double *position);
+
 /* Writes all OBSERVABLE_COUNT values, the energy too, and the kinetic part of that energy. It
    changes neither a later step nor the work counts. */
 void stepper_observe(Stepper *stepper, double time, double *values, double *kinetic_energy);

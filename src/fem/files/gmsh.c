@@ -251,10 +251,12 @@ static Shape read_shape(const Gmsh *gmsh) {
   return (Shape){0, 1};
 }
 
+/* Gmsh lists the last two edges of a tetrahedron the other way round. */
 static void read_cell(const Gmsh *gmsh, const char *at, Shape shape) {
-  int64_t nodes[MOST_ELEMENT_NODES] = {0};
+  static const uint8_t PLACES[MOST_ELEMENT_NODES] = {0, 1, 2, 3, 4, 5, 6, 7, 9, 8};
+int64_t nodes[MOST_ELEMENT_NODES] = {0};
   for (size_t i = 0; i < simplex_node_count(shape.dimension, shape.degree); i++) {
-    nodes[i < 8 ? i : 17 - i] = read_size(gmsh, "a node's number"); /* the last two edges swap */
+    nodes[PLACES[i]] = read_size(gmsh, "a node's number"); 
   }
   end_record(gmsh);
   listing_add_cell(gmsh->listing, at, shape.dimension, shape.degree, nodes);
