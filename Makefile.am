@@ -15,9 +15,9 @@ PRODUCT_LINK = $(noinst_LIBRARIES) libsweep.a $(GSL_LIBS) $(HDF5_LIBS) $(XXHASH_
 
 bin_PROGRAMS = sweep
 sweep_SOURCES = src/cli/commands.h src/cli/compare.c src/cli/deliver.c src/cli/deliver.h \
-  src/cli/init.c src/cli/init.h src/cli/list.c src/cli/list.h src/cli/main.c src/cli/options.c \
-  src/cli/options.h src/cli/origin.c src/cli/origin.h src/cli/plan.c src/cli/reference.c \
-  src/cli/reference.h src/cli/report.c src/cli/run.c
+  src/cli/init.c src/cli/list.c src/cli/main.c src/cli/options.c src/cli/options.h \
+  src/cli/origin.c src/cli/origin.h src/cli/plan.c src/cli/reference.c src/cli/reference.h \
+  src/cli/report.c src/cli/run.c
 sweep_CFLAGS = $(AM_CFLAGS) $(WARNINGS)
 # Runs are reused only by the build that made them, which this digest names.
 sweep_LDFLAGS = -Wl,--build-id
@@ -31,10 +31,10 @@ libsweep_a_SOURCES = src/base/arena.c src/base/arena.h src/base/error.c src/base
   src/base/expression_graph.h src/base/expression_parse.c src/base/expression_tape.c \
   src/base/expression_tape.h src/base/expression_terms.h src/base/file.c src/base/file.h \
   src/base/hash.c src/base/hash.h src/base/input_limits.h src/base/key.c src/base/key.h \
-  src/base/printed.c src/base/printed.h src/base/process.c src/base/process.h \
-  src/base/selection.c src/base/selection.h src/base/stopwatch.h src/base/table.c \
-  src/base/table.h src/base/team.c src/base/team.h src/base/text.c src/base/text.h \
-  src/base/typography.c src/base/typography.h
+  src/base/printed.c src/base/printed.h src/base/process.c src/base/process.h src/base/results.c \
+  src/base/results.h src/base/row.c src/base/row.h src/base/selection.c src/base/selection.h \
+  src/base/stopwatch.h src/base/table.c src/base/table.h src/base/team.c src/base/team.h \
+  src/base/text.c src/base/text.h src/base/typography.c src/base/typography.h
 libsweep_a_SOURCES += src/linalg/band.h src/linalg/band_solve.h src/linalg/band_tiles.h \
   src/linalg/band_twisted.h src/linalg/factor.c src/linalg/factor.h src/linalg/instructions.c \
   src/linalg/instructions.h src/linalg/inverse.c src/linalg/inverse.h src/linalg/lanczos.c \
@@ -74,10 +74,10 @@ libsweep_a_SOURCES += src/study/builder.h src/study/clock.h src/study/constants.
   src/study/constants.h src/study/expectation.c src/study/expectation.h src/study/ini.c \
   src/study/ini.h src/study/keys.c src/study/keys.h src/study/ladder.c src/study/names.c \
   src/study/names.h src/study/numbers.c src/study/numbers.h src/study/outline.c \
-  src/study/outline.h src/study/override.c src/study/presentation.c src/study/presentation.h \
-  src/study/problem.c src/study/section.c src/study/section.h src/study/study.c src/study/study.h \
-  src/study/sweep.c src/study/swept_keys.c src/study/user_scheme.c src/study/user_scheme.h \
-  src/study/value.c
+  src/study/outline.h src/study/override.c src/study/presentation.h \
+  src/study/presentation_sections.c src/study/presentation_sections.h src/study/problem.c \
+  src/study/section.c src/study/section.h src/study/study.c src/study/study.h src/study/sweep.c \
+  src/study/swept_keys.c src/study/user_scheme.c src/study/user_scheme.h src/study/value.c
 libsweep_a_SOURCES += src/run/command.c src/run/command.h src/run/command_digits.c \
   src/run/command_digits.h src/run/command_line.c src/run/command_line.h \
   src/run/command_process.c src/run/command_process.h src/run/command_table.c \
@@ -90,15 +90,15 @@ libsweep_a_SOURCES += src/analysis/compare.c src/analysis/compare.h src/analysis
   src/analysis/error_bar.h src/analysis/finding.c src/analysis/finding.h src/analysis/gate.c \
   src/analysis/gate.h src/analysis/gate_check.c src/analysis/grid_index.c \
   src/analysis/grid_index.h src/analysis/mesh_convergence.c src/analysis/mesh_convergence.h \
-  src/analysis/order.c src/analysis/order.h src/analysis/round_off.h src/analysis/row.c \
-  src/analysis/row.h src/analysis/target.c src/analysis/target.h src/analysis/window.c \
-  src/analysis/window.h
+  src/analysis/order.c src/analysis/order.h src/analysis/round_off.h src/analysis/target.c \
+  src/analysis/target.h src/analysis/window.c src/analysis/window.h
 libsweep_a_SOURCES += src/plan/automatic.c src/plan/automatic.h src/plan/note.c src/plan/note.h \
   src/plan/plan.c src/plan/plan.h src/plan/reference.c src/plan/reference.h \
   src/plan/reference_scheme.c src/plan/reference_scheme.h src/plan/rows.c src/plan/rows.h \
-  src/plan/run_table.c src/plan/run_table.h src/plan/stability.c src/plan/stability.h \
-  src/plan/states.c src/plan/states.h src/plan/survey.c src/plan/survey.h src/plan/tables.c \
-  src/plan/tables.h src/plan/trend.c src/plan/trend.h src/plan/trial.c src/plan/trial.h
+  src/plan/run_table.c src/plan/run_table.h src/plan/scheme_tables.c src/plan/scheme_tables.h \
+  src/plan/stability.c src/plan/stability.h src/plan/states.c src/plan/states.h src/plan/survey.c \
+  src/plan/survey.h src/plan/tables.c src/plan/tables.h src/plan/trend.c src/plan/trend.h \
+  src/plan/trial.c src/plan/trial.h
 libsweep_a_SOURCES += src/store/disk.c src/store/disk.h src/store/journal.c src/store/journal.h \
   src/store/journal_entry.c src/store/journal_entry.h src/store/layout.c src/store/layout.h \
   src/store/output.c src/store/output.h src/store/results_file.h src/store/results_read.c \
@@ -113,8 +113,8 @@ libsweep_a_SOURCES += src/report/axis.c src/report/axis.h src/report/chart.h \
   src/report/legend.h src/report/page.c src/report/page.h src/report/pen.c src/report/pen.h \
   src/report/report.c src/report/report.h src/report/script.c src/report/script.h \
   src/report/series.c src/report/series.h src/report/sheet.c src/report/sheet.h \
-  src/report/sheet_writers.c src/report/summary.c src/report/surface.c src/report/surface.h \
-  src/report/xdmf.c src/report/xdmf.h
+  src/report/sheet_writers.c src/report/spread.h src/report/summary.c src/report/surface.c \
+  src/report/surface.h src/report/xdmf.c src/report/xdmf.h
 
 # The vector kernels, once for each instruction set: see src/linalg/instructions.h.
 
@@ -190,9 +190,10 @@ check_PROGRAMS = tests/analysis/compare_test tests/analysis/energy_test \
   tests/scheme/known_values_test tests/scheme/solid_schemes_test tests/scheme/spectrum_test \
   tests/store/journal_test tests/store/results_file_test tests/study/study_test
 USER_TESTS = tests/catalogue_test.py tests/cli_test.py tests/configs_test.py \
-  tests/figures_test.py tests/formula_test.py tests/gate_test.py tests/mesh_convergence_test.py \
-  tests/mesh_files_test.py tests/own_scheme_test.py tests/own_solver_test.py tests/solid_test.py \
-  tests/store_test.py tests/study_file_test.py tests/verdicts_test.py
+  tests/figures_test.py tests/formula_test.py tests/gate_test.py tests/layers_test.py \
+  tests/mesh_convergence_test.py tests/mesh_files_test.py tests/own_scheme_test.py \
+  tests/own_solver_test.py tests/solid_test.py tests/store_test.py tests/study_file_test.py \
+  tests/verdicts_test.py
 TESTS = $(USER_TESTS) $(check_PROGRAMS)
 TEST_EXTENSIONS = .py
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh

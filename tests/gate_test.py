@@ -71,3 +71,9 @@ def test_an_expectation_that_could_never_hold_is_refused(sweep, lines, advice):
     message = sweep.study(STUDY + lines, code=2).stderr
     assert "study.ini:14:" in message and advice in message
     assert not (sweep.folder / "out").exists()
+
+
+@pytest.mark.parametrize("claim, code", [("\u2264 20", 0), ("\u2265 20", 1), ("11 +/- 1", 0)])
+def test_a_claim_about_steps_is_one_however_it_is_typed(sweep, claim, code):
+    sweep.study("[study]\nend_time = 1\n[model]\ntype = pendulum\n[sweep]\nscheme = rk4\n"
+                f"steps = 10\n[expect]\nsteps = {claim}", code=code)

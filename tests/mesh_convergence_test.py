@@ -60,3 +60,13 @@ def test_meshio_reads_the_exported_motion(sweep, mesh, size, degree, cell):
     assert not moved[points[:, 0] == -1].any()
     tip = moved[points.sum(axis=1).argmax()]
     assert tip == pytest.approx([run["x"], run["y"], run["z"] or 0], rel=1e-8)
+
+
+@pytest.mark.parametrize("more", ["", "[figure animation]\nframes = 20"])
+def test_the_export_has_as_many_frames_as_were_asked_for(sweep, more):
+    sweep.study("[study]\nend_time = 1\n[model]\ntype = solid\nmesh = 3x2\nsize = 2, 1\n"
+                "young = 50\npoisson = 0.3\ndensity = 1\n[sweep]\nscheme = bdf2\nsteps = 40\n"
+                "[reference]\nscheme = none\n[output]\nxdmf = yes\nxdmf_frames = 4\n" + more)
+    with meshio.xdmf.TimeSeriesReader(sweep.folder / "out/motion-0-bdf2.xdmf") as reader:
+        reader.read_points_cells()
+        assert [reader.read_data(k)[0] for k in range(reader.num_steps)] == [0, 0.25, 0.5, 0.75, 1]

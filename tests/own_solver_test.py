@@ -138,3 +138,10 @@ def test_each_scheme_of_a_program_can_claim_its_own_order(sweep):
                 "-v digits=17 -v last={scheme} -f verlet.awk\n" + sweeps, "--trust")
     assert [(row["nominal"], row["verdict"]) for row in sweep.rows("orders")] == [
         (1, "confirmed"), (2, "confirmed")]
+
+
+def test_substeps_must_reach_the_program_through_their_placeholder(sweep):
+    more = ALONE + "\n[clock]\nsubsteps = 2"
+    assert "{substeps}" in run(sweep, "./without_substeps {dt}", more, code=2).stderr
+    run(sweep, script(sweep, "echo t x; echo 1 $1") + " {substeps}", more)
+    assert sweep.row("runs")["x"] == 2

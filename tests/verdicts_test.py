@@ -2,6 +2,7 @@
 
 import math
 
+import h5py
 import pytest
 from conftest import SOURCE
 
@@ -189,3 +190,17 @@ def test_damping_gives_forward_euler_a_stable_step(sweep):
     run(sweep, "type = formula\ncoordinates = x\npotential = x^2/2\ndamping = 0.5\nposition = 1", 1,
         "forward_euler", "dt = 0.1", "[stability]\nmeasure = yes")
     assert sweep.row("stability")["measured_dt"] == pytest.approx(0.5, rel=0.05)
+
+
+def test_each_value_of_a_swept_coefficient_has_its_own_stable_step_and_spectrum(sweep):
+    """Newmark's scheme is stable up to omega dt = 1 / sqrt(1/4 - beta)."""
+    run(sweep, SPRING, 1, "mine", "k = 0, 1/12, 1/6\ndt = 0.1",
+        "[constants]\nk = 0\n[scheme mine]\nfamily = newmark\nbeta = k\n[stability]\nmeasure = yes")
+    limits = [2, math.sqrt(6), math.sqrt(12)]
+    assert [row["predicted_dt"] for row in sweep.rows("stability")] == pytest.approx(limits)
+    with h5py.File(sweep.folder / "out/results.h5") as file:
+        spectrum = file["spectrum"]
+        assert list(spectrum["k"]) == list(file["schemes/k"]) == [0, 1 / 12, 1 / 6]
+        steps, radii = (spectrum[name][:].reshape(3, -1)
+                        for name in ("omega_dt", "spectral_radius"))
+    assert ((radii > 1 + 1e-6) == (steps.T > limits).T).all()

@@ -1,6 +1,7 @@
 #include "analysis/compare.h"
 
 #include "base/hash.h"
+#include "base/results.h"
 
 #include <math.h>
 
@@ -20,35 +21,20 @@ typedef struct {
 
 /* References and checks are the planner's means, and may change freely. */
 static bool counts(const Table *table, size_t row) {
-  return !table_find(table, "role") || text_equal(table_text(table, "role", row), "run");
-}
-
-/* Twelve digits make two spellings of one number equal. */
-static const char *cell_text(Arena *arena, const Table *table, const char *name, size_t row) {
-  const double number = table_number(table, name, row);
-  return isnan(number) ? table_text(table, name, row) : text_format(arena, "%.12g", number);
-}
-
-static void name_by(Arena *arena, const Table *table, const char *key, size_t row,
-                    TextList *parts) {
-  const char *const cell = cell_text(arena, table, key, row);
-  if (*cell) {
-    LIST_PUSH(arena, *parts,
-              text_equal(key, "scheme") ? cell : text_format(arena, "%s %s", key, cell));
-  }
+  return !table_find(table, "role") || results_is_own_run(table, row);
 }
 
 static const char *name_of(Arena *arena, const Pairing *pairing, const Table *table, size_t row) {
-  TextList parts = {0};
-  name_by(arena, table, "scheme", row, &parts);
+  enum { DIGITS = 12 }; /* which make two spellings of one number equal */
+  TextList columns = {0};
   for (size_t i = 0; i < pairing->keys->count; i++) {
-    name_by(arena, table, pairing->keys->items[i], row, &parts);
+    LIST_PUSH(arena, columns, pairing->keys->items[i]);
   }
   /* An adaptive scheme's mean step is a result, and its tolerance names the run. */
   if (pairing->has_steps && isnan(table_number(table, "tolerance", row))) {
-    name_by(arena, table, "dt", row, &parts);
+    LIST_PUSH(arena, columns, "dt");
   }
-  return text_join(arena, parts.items, parts.count, ", ");
+  return results_name_row(arena, table, row, &columns, DIGITS);
 }
 
 static Hash key_of(const Pairing *pairing, const Table *table, size_t row) {
@@ -69,16 +55,10 @@ static void note(const Pairing *pairing, Differences *list, size_t old_row, Diff
 }
 
 static void note_cells(const Pairing *pairing, Differences *list, Pair pair, const char *name) {
-  const Table *const tables[] = {pairing->old, pairing->new};
-  const size_t rows[] = {pair.old, pair.new};
-  const char *cells[2];
-  for (size_t i = 0; i < 2; i++) {
-    const double number = table_number(tables[i], name, rows[i]);
-    cells[i] = isnan(number) ? table_text(tables[i], name, rows[i])
-                             : text_format(pairing->arena, "%.6g", number);
-    cells[i] = *cells[i] ? cells[i] : "none";
-  }
-  note(pairing, list, pair.old, (Difference){NULL, name, cells[0], cells[1]});
+  const char *const before = table_spell(pairing->arena, pairing->old, name, pair.old, 6);
+  const char *const after = table_spell(pairing->arena, pairing->new, name, pair.new, 6);
+  note(pairing, list, pair.old,
+       (Difference){NULL, name, *before ? before : "none", *after ? after : "none"});
 }
 
 /* For each old row, the new row of the same name or HASH_ABSENT. Gives how many are left over. */
@@ -199,15 +179,22 @@ Comparison compare_results(Arena *arena, const Results *old, const Results *new,
   compare_setting(arena, old, new, "study", "overrides", &comparison);
   compare_setting(arena, old, new, "setup", "model", &comparison);
   compare_setting(arena, old, new, "setup", "error_label", &comparison);
-  const Pairing ladders = {
-      arena,      results_find(old, "orders"), results_find(new, "orders"), keys, false, "fit",
-      &comparison};
+  const Pairing ladders = {arena,
+                           results_find(old, "orders"),
+                           results_find(new, "orders"),
+                           keys,
+                           .measure = "fit",
+                           .comparison = &comparison};
   if (ladders.old && ladders.new) {
     compare_ladders(&ladders, limits.fit);
   }
-  const Pairing runs = {
-      arena,      results_find(old, "runs"), results_find(new, "runs"), keys, true, "error",
-      &comparison};
+  const Pairing runs = {arena,
+                        results_find(old, "runs"),
+                        results_find(new, "runs"),
+                        keys,
+                        .has_steps = true,
+                        .measure = "error",
+                        .comparison = &comparison};
   compare_runs(&runs, limits.error);
   return comparison;
 }

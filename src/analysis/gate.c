@@ -1,27 +1,24 @@
 #include "analysis/gate.h"
 
 #include "analysis/order.h"
-#include "analysis/row.h"
 #include "analysis/target.h"
-
-#include <string.h>
+#include "base/results.h"
+#include "base/row.h"
 
 /* A bare number is met by what differs from it only through rounding. */
 static const double SAME_NUMBER = 1e-9, SAME_AS_ZERO = 1e-12;
 
+enum { SHOWN_DIGITS = 10 };
+
 static bool has_word(const Expectation *expectation, const char *word) {
-  for (size_t i = 0; i < expectation->words.count; i++) {
-    if (text_names(expectation->words.items[i], word)) {
-      return true;
-    }
-  }
-  return false;
+  const TextList *const words = &expectation->words;
+  return text_find_name(word, words->items, words->count) < words->count;
 }
 
 typedef struct {
   Arena *arena;
   const Results *results;
-  TextList keys; /* the columns that name a row */
+  TextList keys; /* the columns that, with the scheme, name a row */
   const char *repeat;
 } Gate;
 
@@ -31,21 +28,9 @@ typedef struct {
   const char *reason; /* NULL if it holds */
 } Ruling;
 
-static const char *cell_text(Arena *arena, const Table *table, const char *column, size_t row) {
-  const double number = table_number(table, column, row);
-  return isnan(number) ? table_text(table, column, row) : text_format(arena, "%.10g", number);
-}
-
 static const char *row_name(const Gate *gate, const Table *table, size_t row) {
-  TextList parts = {0};
-  for (size_t i = 0; i < gate->keys.count; i++) {
-    const char *const cell = cell_text(gate->arena, table, gate->keys.items[i], row);
-    if (cell[0]) {
-      LIST_PUSH(gate->arena, parts,
-                i == 0 ? cell : text_format(gate->arena, "%s %s", gate->keys.items[i], cell));
-    }
-  }
-  return parts.count > 0 ? text_join(gate->arena, parts.items, parts.count, ", ") : "the ladder";
+  const char *const name = results_name_row(gate->arena, table, row, &gate->keys, SHOWN_DIGITS);
+  return name[0] ? name : "the ladder";
 }
 
 static double tolerance_of(const Expectation *expectation, Target target) {
@@ -91,7 +76,7 @@ static const char *measured_text(Arena *arena, Target target, const Table *table
                                        table_number(table, "fit", row))
                          : text_format(arena, "%.3f (%s)", number, verdict);
   }
-  const char *const cell = cell_text(arena, table, target.column, row);
+  const char *const cell = table_spell(arena, table, target.column, row, SHOWN_DIGITS);
   return cell[0] ? cell : "nothing";
 }
 
@@ -128,7 +113,7 @@ static Ruling rule_on(const Gate *gate, const Expectation *expectation) {
   Arena *const arena = gate->arena;
   const Target target = target_find(expectation, gate->results);
   const Table *const table = results_find(gate->results, target.table);
-  const RowList rows = target_rows(arena, expectation, target, gate->results);
+  const Rows rows = target_rows(arena, expectation, target, gate->results);
   Ruling ruling = {place_text(arena, expectation->place), expectation->text, "nothing",
                    "no row of the results matches it"};
   size_t unmet = 0;
@@ -167,7 +152,7 @@ static void rule_on_failures(const Gate *gate, const Expectations *expectations,
   for (size_t i = 0; i < expectations->count; i++) {
     const Expectation *const expectation = &expectations->items[i];
     if (text_names(expectation->column, "status") && has_word(expectation, "failed")) {
-      const RowList rows = target_runs(arena, expectation, gate->results);
+      const Rows rows = target_runs(arena, expectation, gate->results);
       for (size_t k = 0; k < rows.count; k++) {
         is_expected[rows.items[k]] = expects_any = true;
       }
@@ -185,28 +170,15 @@ static void rule_on_failures(const Gate *gate, const Expectations *expectations,
   }
 }
 
-static const char *shell_word(Arena *arena, const char *word) {
-  const char *const plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
-  if (word[strspn(word, plain)] == '\0') {
-    return word;
-  }
-  TextList parts = {0};
-  for (char *rest = text_copy(arena, word, strlen(word)); rest;) {
-    LIST_PUSH(arena, parts, strsep(&rest, "'"));
-  }
-  return text_format(arena, "'%s'", text_join(arena, parts.items, parts.count, "'\\''"));
-}
-
 static const char *repeat_command(Arena *arena, const StudySource *source, const Results *results) {
   TextList words = {0};
   LIST_PUSH(arena, words, "sweep");
   LIST_PUSH(arena, words,
-            shell_word(arena, source->path[0] == '-' ? text_format(arena, "./%s", source->path)
-                                                     : source->path));
+            text_for_shell(arena, source->path[0] == '-' ? text_format(arena, "./%s", source->path)
+                                                         : source->path));
   for (size_t i = 0; i < source->overrides.count; i++) {
     LIST_PUSH(arena, words, "--set");
-    LIST_PUSH(arena, words, shell_word(arena, source->overrides.items[i]));
+    LIST_PUSH(arena, words, text_for_shell(arena, source->overrides.items[i]));
   }
   if (text_equal(table_text(results_find(results, "setup"), "model", 0), "command")) {
     LIST_PUSH(arena, words, "--trust");
@@ -215,15 +187,9 @@ static const char *repeat_command(Arena *arena, const StudySource *source, const
 }
 
 static TextList naming_columns(Arena *arena, const Results *results) {
-  const char *const fixed[] = {"scheme", "mesh", "dt", "component"};
-  TextList keys = {0};
-  for (size_t i = 0; i < COUNT(fixed); i++) {
-    LIST_PUSH(arena, keys, fixed[i]);
-  }
-  const char *const swept = table_text(results_find(results, "setup"), "swept_keys", 0);
-  for (char *rest = text_copy(arena, swept, strlen(swept)); rest && rest[0];) {
-    LIST_PUSH(arena, keys, strsep(&rest, "\n"));
-  }
+  TextList keys = results_key_columns(arena, results);
+  LIST_PUSH(arena, keys, "dt");
+  LIST_PUSH(arena, keys, "component");
   return keys;
 }
 

@@ -1,8 +1,9 @@
 #include "analysis/mesh_convergence.h"
 
 #include "analysis/grid_index.h"
-#include "analysis/row.h"
 #include "base/hash.h"
+#include "base/results.h"
+#include "base/row.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,13 +55,6 @@ static Hash hash_cell(Hash hash, const Table *table, const char *column, size_t 
                        : hash_number(hash, number);
 }
 
-static bool is_among(const char *key, const char *const *names, size_t count) {
-  while (count > 0 && !text_equal(key, names[count - 1])) {
-    count--;
-  }
-  return count > 0;
-}
-
 static Hash series_key(const Source *source, size_t run) {
   Hash hash = hash_cell((Hash){0}, source->runs, "scheme", run);
   for (size_t i = 0; i < source->keys.count; i++) {
@@ -75,7 +69,7 @@ static Hash problem_key(const Source *source, size_t run) {
   static const char *const CLOCK[] = {"policy", "jitter", "seed", "substeps"};
   Hash hash = hash_cell((Hash){0}, source->runs, "mesh_row", run);
   for (size_t i = 0; i < source->keys.count; i++) {
-    if (!is_among(source->keys.items[i], CLOCK, COUNT(CLOCK))) {
+    if (!text_is_among(source->keys.items[i], CLOCK, COUNT(CLOCK))) {
       hash = hash_cell(hash, source->runs, source->keys.items[i], run);
     }
   }
@@ -106,7 +100,7 @@ static size_t collect_members(Source *source, Member *members) {
     }
     if (text_equal(table_text(runs, "role", row), "reference")) {
       hash_index_add(source->arena, &source->references, problem_key(source, row), row);
-    } else if (text_equal(table_text(runs, "role", row), "run")) {
+    } else if (results_is_own_run(runs, row)) {
       members[count] = member;
       members[count++].series =
           hash_index_add(source->arena, &series, series_key(source, row), row);
@@ -267,7 +261,7 @@ Table *mesh_convergence_table(Arena *arena, const Results *results, const TextLi
     return NULL;
   }
   for (size_t i = 0; i < swept_keys->count; i++) {
-    if (!is_among(swept_keys->items[i], WITHIN_SERIES, COUNT(WITHIN_SERIES))) {
+    if (!text_is_among(swept_keys->items[i], WITHIN_SERIES, COUNT(WITHIN_SERIES))) {
       LIST_PUSH(&scratch, source.keys, swept_keys->items[i]);
     }
   }

@@ -1,5 +1,7 @@
 #include "analysis/target.h"
 
+#include "base/results.h"
+
 #include <math.h>
 
 static const char *const TABLES[] = {"runs", "orders", "meshes", "stability"};
@@ -52,27 +54,21 @@ TextList target_names(Arena *arena, const Results *results) {
   return names;
 }
 
-RowList target_runs(Arena *arena, const Expectation *expectation, const Results *results) {
+Rows target_runs(Arena *arena, const Expectation *expectation, const Results *results) {
   const Table *const runs = results_find(results, "runs");
-  const Column *const roles = table_find(runs, "role");
+
   bool names_role = false;
   for (size_t i = 0; i < expectation->selection.count; i++) {
     names_role |= text_equal(expectation->selection.items[i].column, "role");
   }
-  RowList rows = {0};
-  for (size_t row = 0; row < runs->row_count; row++) {
-    if ((names_role || text_equal(roles->texts[row], "run")) &&
-        selection_matches(&expectation->selection, runs, row)) {
-      LIST_PUSH(arena, rows, row);
-    }
-  }
-  return rows;
+  return names_role ? selection_rows(arena, &expectation->selection, runs)
+                    : results_own_runs(arena, runs, &expectation->selection);
 }
 
 /* The runs of a ladder stand together, from coarse to fine. */
-static RowList finest_runs(Arena *arena, const Table *runs, RowList selected) {
+static Rows finest_runs(Arena *arena, const Table *runs, Rows selected) {
   const double *const ladders = table_find(runs, "ladder")->numbers;
-  RowList rows = {0};
+  Rows rows = {0};
   for (size_t i = 0; i < selected.count; i++) {
     if (i + 1 == selected.count || ladders[selected.items[i + 1]] != ladders[selected.items[i]]) {
       LIST_PUSH(arena, rows, selected.items[i]);
@@ -81,10 +77,9 @@ static RowList finest_runs(Arena *arena, const Table *runs, RowList selected) {
   return rows;
 }
 
-static RowList rows_pointed_to(Arena *arena, const Column *pointers, RowList runs,
-                               const Table *table) {
+static Rows rows_pointed_to(Arena *arena, const Column *pointers, Rows runs, const Table *table) {
   bool *const is_listed = NEW(arena, bool, table->row_count);
-  RowList rows = {0};
+  Rows rows = {0};
   for (size_t i = 0; i < runs.count; i++) {
     const double row = pointers->numbers[runs.items[i]];
     if (!isnan(row) && !is_listed[(size_t)row]) {
@@ -96,7 +91,7 @@ static RowList rows_pointed_to(Arena *arena, const Column *pointers, RowList run
 }
 
 /* The next selected row of the same component is for one mesh more, unless the series has ended. */
-static bool has_finer_mesh(const Table *table, RowList rows, size_t at) {
+static bool has_finer_mesh(const Table *table, Rows rows, size_t at) {
   const char *const component = table_text(table, "component", rows.items[at]);
   for (size_t next = at + 1; next < rows.count; next++) {
     if (text_equal(table_text(table, "component", rows.items[next]), component)) {
@@ -108,14 +103,9 @@ static bool has_finer_mesh(const Table *table, RowList rows, size_t at) {
   return false;
 }
 
-static RowList own_rows(Arena *arena, const Expectation *expectation, const Table *table) {
-  RowList selected = {0};
-  for (size_t row = 0; row < table->row_count; row++) {
-    if (selection_matches(&expectation->selection, table, row)) {
-      LIST_PUSH(arena, selected, row);
-    }
-  }
-  RowList rows = {0};
+static Rows own_rows(Arena *arena, const Expectation *expectation, const Table *table) {
+  const Rows selected = selection_rows(arena, &expectation->selection, table);
+  Rows rows = {0};
   for (size_t i = 0; i < selected.count; i++) {
     if (!has_finer_mesh(table, selected, i)) {
       LIST_PUSH(arena, rows, selected.items[i]);
@@ -124,14 +114,14 @@ static RowList own_rows(Arena *arena, const Expectation *expectation, const Tabl
   return rows;
 }
 
-RowList target_rows(Arena *arena, const Expectation *expectation, Target target,
-                    const Results *results) {
+Rows target_rows(Arena *arena, const Expectation *expectation, Target target,
+                 const Results *results) {
   const Table *const table = results_find(results, target.table);
   const Table *const runs = results_find(results, "runs");
   if (!table) {
-    return (RowList){0};
+    return (Rows){0};
   }
-  const RowList selected = target_runs(arena, expectation, results);
+  const Rows selected = target_runs(arena, expectation, results);
   if (table == runs) {
     return target.holds_texts ? selected : finest_runs(arena, runs, selected);
   }

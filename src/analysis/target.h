@@ -8,8 +8,6 @@ typedef struct {
   bool holds_texts;
 } Target;
 
-typedef LIST(size_t) RowList;
-
 Target target_find(const Expectation *expectation, const Results *results);
 
 /* A ladder's `order`, which is met through its verdict too. */
@@ -19,9 +17,9 @@ bool target_is_order(Target target);
 TextList target_names(Arena *arena, const Results *results);
 
 /* The rows of `runs` that the expectation selects, whatever its column. */
-RowList target_runs(Arena *arena, const Expectation *expectation, const Results *results);
+Rows target_runs(Arena *arena, const Expectation *expectation, const Results *results);
 
 /* The rows of the target's table. A number is taken at the finest step or mesh of each series,
    since that is what the series converges to; a word is asked of every row. */
-RowList target_rows(Arena *arena, const Expectation *expectation, Target target,
-                    const Results *results);
+Rows target_rows(Arena *arena, const Expectation *expectation, Target target,
+                 const Results *results);

@@ -56,3 +56,8 @@ size_t hash_index_add(Arena *arena, HashIndex *index, Hash key, size_t position)
   }
   return slot->position_plus_one - 1;
 }
+
+bool hash_index_append(Arena *arena, HashIndex *index, Hash key) {
+  const size_t next = index->count;
+  return hash_index_add(arena, index, key, next) == next;
+}

@@ -30,3 +30,6 @@ size_t hash_index_find(const HashIndex *index, Hash key);
 
 /* The position filed under `key`, after filing `position` there if the key is new. */
 size_t hash_index_add(Arena *arena, HashIndex *index, Hash key, size_t position);
+
+/* Files a new key under the count of those before it. False if the key is there already. */
+bool hash_index_append(Arena *arena, HashIndex *index, Hash key);

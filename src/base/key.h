@@ -57,5 +57,9 @@ typedef struct {
   const char *folder; /* that paths start from */
 } Settings;
 
+static inline bool key_is_numeric(const Key *key) {
+  return key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_NUMBERS;
+}
+
 /* Asking for a key that was not declared is a bug. */
 const Value *setting(const Settings *settings, const char *name);

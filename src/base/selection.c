@@ -29,3 +29,13 @@ bool selection_matches(const Selection *selection, const Table *table, size_t ro
   }
   return true;
 }
+
+Rows selection_rows(Arena *arena, const Selection *selection, const Table *table) {
+  Rows rows = {0};
+  for (size_t row = 0; row < table->row_count; row++) {
+    if (selection_matches(selection, table, row)) {
+      LIST_PUSH(arena, rows, row);
+    }
+  }
+  return rows;
+}

@@ -16,3 +16,4 @@ typedef LIST(Filter) Selection;
 
 /* A filter on a column that the table lacks is passed over, as `dt` is for a ladder. */
 bool selection_matches(const Selection *selection, const Table *table, size_t row);
+Rows selection_rows(Arena *arena, const Selection *selection, const Table *table);

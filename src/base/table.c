@@ -46,13 +46,6 @@ Column *table_column(Arena *arena, Table *table, const char *name, ColumnType ty
   return column;
 }
 
-void table_put_texts(Arena *arena, Table *table, size_t row, const char *const (*cells)[2],
-                     size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    table_column(arena, table, cells[i][0], COLUMN_TEXTS)->texts[row] = cells[i][1];
-  }
-}
-
 const Table *results_find(const Results *results, const char *name) {
   for (size_t i = 0; i < results->tables.count; i++) {
     if (text_equal(results->tables.items[i]->name, name)) {
@@ -79,4 +72,10 @@ const char *table_text(const Table *table, const char *name, size_t row) {
 Array table_array(const Table *table, const char *name, size_t row) {
   const Column *const column = find_column(table, name);
   return column && column->arrays ? column->arrays[row] : (Array){0};
+}
+
+const char *table_spell(Arena *arena, const Table *table, const char *name, size_t row,
+                        int digits) {
+  const double number = table_number(table, name, row);
+  return isnan(number) ? table_text(table, name, row) : text_format(arena, "%.*g", digits, number);
 }

@@ -34,6 +34,8 @@ typedef struct {
   LIST(Column *) columns;
 } Table;
 
+typedef LIST(size_t) Rows;
+
 /* Starts as {0}, and grows in one arena. */
 typedef struct {
   LIST(Table *) tables;
@@ -44,10 +46,6 @@ Table *table_create(Arena *arena, const char *name, size_t row_count);
 /* The column of that name, appended with empty cells if it is new. */
 Column *table_column(Arena *arena, Table *table, const char *name, ColumnType type);
 
-/* Fills cells of one row, from pairs of a column's name and a text. */
-void table_put_texts(Arena *arena, Table *table, size_t row, const char *const (*cells)[2],
-                     size_t count);
-
 /* NULL where there is none of that name. */
 const Table *results_find(const Results *results, const char *name);
 const Column *table_find(const Table *table, const char *name);
@@ -56,3 +54,6 @@ const Column *table_find(const Table *table, const char *name);
 double table_number(const Table *table, const char *name, size_t row);
 const char *table_text(const Table *table, const char *name, size_t row);
 Array table_array(const Table *table, const char *name, size_t row);
+
+/* A cell of numbers or of texts, as text. A number gets at most so many significant digits. */
+const char *table_spell(Arena *arena, const Table *table, const char *name, size_t row, int digits);

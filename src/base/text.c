@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 char *text_format(Arena *arena, const char *format, ...) {
   va_list arguments;
@@ -36,8 +37,37 @@ char *text_join(Arena *arena, const char *const *words, size_t count, const char
   return joined;
 }
 
+static TextList cut_at(Arena *arena, const char *text, const char *separator) {
+  TextList pieces = {0};
+  for (char *rest = text_copy(arena, text, strlen(text)); rest;) {
+    LIST_PUSH(arena, pieces, strsep(&rest, separator));
+  }
+  return pieces;
+}
+
+TextList text_lines(Arena *arena, const char *text) {
+  return *text ? cut_at(arena, text, "\n") : (TextList){0};
+}
+
+const char *text_for_shell(Arena *arena, const char *word) {
+  static const char PLAIN[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:";
+  if (*word && !word[strspn(word, PLAIN)]) {
+    return word;
+  }
+  const TextList pieces = cut_at(arena, word, "'");
+  return text_format(arena, "'%s'", text_join(arena, pieces.items, pieces.count, "'\\''"));
+}
+
 bool text_equal(const char *first, const char *second) {
   return strcmp(first, second) == 0;
+}
+
+bool text_is_among(const char *text, const char *const *words, size_t count) {
+  while (count > 0 && !text_equal(text, words[count - 1])) {
+    count--;
+  }
+  return count > 0;
 }
 
 bool text_ends_with(const char *text, const char *end) {
@@ -58,11 +88,15 @@ bool text_names(const char *typed, const char *name) {
   return false;
 }
 
-enum { LONGEST_NAME = 48 };
-
-static size_t smaller(size_t first, size_t second) {
-  return first < second ? first : second;
+size_t text_find_name(const char *typed, const char *const *names, size_t count) {
+  size_t position = 0;
+  while (position < count && !text_names(typed, names[position])) {
+    position++;
+  }
+  return position;
 }
+
+enum { LONGEST_NAME = 48 };
 
 /* Insertions, deletions, replacements and swaps of neighbours that turn one word into the other. */
 static size_t edit_distance(const char *first, const char *second) {
@@ -75,11 +109,12 @@ static size_t edit_distance(const char *first, const char *second) {
         cost[i][j] = i + j;
         continue;
       }
+      const size_t insert = 1 + MIN(cost[i - 1][j], cost[i][j - 1]);
       const size_t replace = cost[i - 1][j - 1] + (fold(first[i - 1]) != fold(second[j - 1]));
-      cost[i][j] = smaller(replace, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+      cost[i][j] = MIN(replace, insert);
       if (i > 1 && j > 1 && fold(first[i - 1]) == fold(second[j - 2]) &&
           fold(first[i - 2]) == fold(second[j - 1])) {
-        cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+        cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
       }
     }
   }

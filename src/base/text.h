@@ -11,11 +11,21 @@ char *text_format(Arena *arena, const char *format, ...) __attribute__((format(p
 char *text_copy(Arena *arena, const char *start, size_t length);
 char *text_join(Arena *arena, const char *const *words, size_t count, const char *separator);
 
+/* The pieces between line ends. An empty text has none. */
+TextList text_lines(Arena *arena, const char *text);
+
+/* The word as a shell must be given it. It may be `word` itself. */
+const char *text_for_shell(Arena *arena, const char *word);
+
 bool text_equal(const char *first, const char *second);
+bool text_is_among(const char *text, const char *const *words, size_t count);
 bool text_ends_with(const char *text, const char *end);
 
 /* Whether `typed` spells `name`, ignoring letter case and taking a space or `-` for `_`. */
 bool text_names(const char *typed, const char *name);
+
+/* The position of the first name that `typed` spells, or `count`. */
+size_t text_find_name(const char *typed, const char *const *names, size_t count);
 
 /* The candidate that `typed` is most likely a misspelling of, or NULL if none is close. */
 const char *text_nearest(const char *typed, const char *const *candidates, size_t count);

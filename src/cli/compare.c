@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 
 #include "analysis/compare.h"
+#include "base/results.h"
+#include "base/row.h"
 #include "cli/deliver.h"
 #include "report/sheet.h"
 #include "store/output.h"
@@ -47,18 +49,20 @@ static Results as_checks(Arena *arena, const Results *new, const Differences *re
   static const Difference NONE = {"the study", "each result", "", ""};
   const bool holds = regressions->count == 0;
   Table *const table = table_create(arena, "expectations", holds ? 1 : regressions->count);
-  const char *const repeat = text_format(arena, "sweep compare %s %s", old_path, new_path);
+  const char *const repeat =
+      text_format(arena, "sweep compare %s %s", text_for_shell(arena, old_path),
+                  text_for_shell(arena, new_path));
   for (size_t row = 0; row < table->row_count; row++) {
     const Difference *const found = holds ? &NONE : &regressions->items[row];
-    const char *const cells[][2] = {
-        {"place", old_path},
-        {"expectation", text_format(arena, "%s: %s is as before", found->subject, found->quantity)},
-        {"measured", found->after},
-        {"reason", text_format(arena, "it was %s, and is %s", found->before, found->after)},
-        {"repeat", repeat},
-    };
-    table_put_texts(arena, table, row, cells, COUNT(cells));
-    table_column(arena, table, "holds", COLUMN_NUMBERS)->numbers[row] = holds;
+    Row cells = row_at(arena, table, row);
+    put_text(&cells, "place", old_path);
+    put_text(&cells, "expectation",
+             text_format(arena, "%s: %s is as before", found->subject, found->quantity));
+    put_number(&cells, "holds", holds);
+    put_text(&cells, "measured", found->after);
+    put_text(&cells, "reason",
+             text_format(arena, "it was %s, and is %s", found->before, found->after));
+    put_text(&cells, "repeat", repeat);
   }
   Results checks = {0};
   LIST_PUSH(arena, checks.tables, arena_copy(arena, results_find(new, "study"), 1, sizeof(Table)));
@@ -75,7 +79,7 @@ ExitCode command_compare(Arena *arena, const Options *options, Error *error) {
       !results_file_read(arena, new_path, &new, error)) {
     return error->code;
   }
-  const TextList keys = sheet_key_columns(arena, &old);
+  const TextList keys = results_key_columns(arena, &old);
   const Comparison comparison = compare_results(
       arena, &old, &new, &keys, (CompareLimits){options->error_limit, options->fit_limit});
   if (!options->has[OPTION_QUIET]) {

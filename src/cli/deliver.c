@@ -1,5 +1,6 @@
 #include "cli/deliver.h"
 
+#include "base/file.h"
 #include "report/junit.h"
 #include "report/report.h"
 #include "store/disk.h"

@@ -1,4 +1,5 @@
-#include "cli/init.h"
+/* sweep init MODEL */
+#include "cli/commands.h"
 
 #include "model/model.h"
 #include "study/keys.h"
@@ -37,23 +38,19 @@ static void print_study(const ModelType *type) {
       type->example_sweep);
 }
 
-ExitCode command_init(const char *model, Error *error) {
-  Arena arena = {0};
+ExitCode command_init(Arena *arena, const char *model, Error *error) {
   if (!model) {
     TextList names = {0};
     while (model_type_at(names.count)) {
-      LIST_PUSH(&arena, names, model_type_at(names.count)->name);
+      LIST_PUSH(arena, names, model_type_at(names.count)->name);
     }
     (void)REFUSE(error, (Place){0}, "usage: sweep init MODEL, with one of: %s",
-                 text_join(&arena, names.items, names.count, ", "));
-    arena_free(&arena);
+                 text_join(arena, names.items, names.count, ", "));
     return error->code;
   }
-  const Entry entry = ini_entry(&arena, "type", model, (Place){0});
+  const Entry entry = ini_entry(arena, "type", model, (Place){0});
   Value type;
-  const bool is_known = value_read(&arena, MODEL_KEYS, &entry, &(Context){0}, &type, error);
-  arena_free(&arena);
-  if (!is_known) {
+  if (!value_read(arena, MODEL_KEYS, &entry, &(Context){0}, &type, error)) {
     return error->code;
   }
   print_study(model_type_at((size_t)type.number));

@@ -1,4 +1,5 @@
-#include "cli/list.h"
+/* sweep list [TOPIC] */
+#include "cli/commands.h"
 
 #include "cli/reference.h"
 #include "fem/material.h"
@@ -7,25 +8,13 @@
 
 #include <stdio.h>
 
-static const char *describe_properties(Arena *arena, const Scheme *scheme) {
-  static const char *const NAMES[] = {"symplectic", "reversible", "A-stable", "L-stable",
-                                      "conserves energy"};
-  TextList names = {0};
-  for (size_t bit = 0; bit < COUNT(NAMES); bit++) {
-    if (scheme->properties >> bit & 1) {
-      LIST_PUSH(arena, names, NAMES[bit]);
-    }
-  }
-  return text_join(arena, names.items, names.count, ", ");
-}
-
 static void print_schemes(void) {
   Arena arena = {0};
-  printf("%-24s %-5s %-20s %-34s %s\n", "scheme", "order", "family", "properties", "source");
+  printf("%-24s %-5s %-20s %-38s %s\n", "scheme", "order", "family", "properties", "source");
   for (size_t i = 0; scheme_at(i); i++) {
     const Scheme *const scheme = scheme_at(i);
-    printf("%-24s %-5u %-20s %-34s %s\n", scheme->name, scheme->order, scheme_family_name(scheme),
-           describe_properties(&arena, scheme), scheme->source);
+    printf("%-24s %-5u %-20s %-38s %s\n", scheme->name, scheme->order, scheme_family_name(scheme),
+           scheme_describe_properties(&arena, scheme), scheme->source);
   }
   arena_free(&arena);
 }

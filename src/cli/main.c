@@ -2,9 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/deliver.h"
-#include "cli/init.h"
-#include "cli/list.h"
-#include "run/command.h"
+#include "run/command_process.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>
@@ -74,7 +72,7 @@ static ExitCode dispatch(Arena *arena, const Options *options, Error *error) {
   case COMMAND_LIST:
     return command_list(operand, error);
   case COMMAND_INIT:
-    return command_init(operand, error);
+    return command_init(arena, operand, error);
   default:
     return command_run(arena, options, error);
   }

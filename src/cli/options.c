@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <getopt.h>
-#include <math.h>
 #include <omp.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -64,15 +63,18 @@ static const Place COMMAND_LINE = {0};
 
 enum { MOST_JOBS = 4096, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
 
+const char *options_usage(Arena *arena, const CommandSpec *command) {
+  return *command->name ? text_format(arena, "%s %s", command->name, command->operands)
+                        : command->operands;
+}
+
 void options_print_help(FILE *stream) {
   Arena arena = {0};
   fputs("Measures how time integrators converge, and whether the measured order can be trusted.\n\n"
         "Usage:\n",
         stream);
   for (const CommandSpec *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++) {
-    const char *const usage =
-        text_format(&arena, "%s%s%s", command->name, *command->name ? " " : "", command->operands);
-    fprintf(stream, "  sweep %-37s %s\n", usage, command->help);
+    fprintf(stream, "  sweep %-37s %s\n", options_usage(&arena, command), command->help);
   }
   fputs("\nOptions:\n", stream);
   for (const OptionSpec *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
@@ -189,7 +191,7 @@ static bool read_words(Arena *arena, int count, char **words, Options *options, 
   return true;
 }
 
-static bool read_command(Options *options, Error *error) {
+static bool read_command(Arena *arena, Options *options, Error *error) {
   TextList *const operands = &options->operands;
   for (CommandKind kind = COMMAND_RUN + 1; kind < COMMAND_COUNT && operands->count > 0; kind++) {
     if (text_equal(operands->items[0], COMMANDS[kind].name)) {
@@ -201,8 +203,8 @@ static bool read_command(Options *options, Error *error) {
   const CommandSpec *const command = &COMMANDS[options->command];
   return (operands->count >= command->fewest_operands &&
           operands->count <= command->most_operands) ||
-         REFUSE(error, COMMAND_LINE, "usage: sweep %s%s%s; see sweep --help", command->name,
-                *command->name ? " " : "", command->operands);
+         REFUSE(error, COMMAND_LINE, "usage: sweep %s; see sweep --help",
+                options_usage(arena, command));
 }
 
 /* Why a word that names no file may stand among the studies, or NULL. */
@@ -263,7 +265,7 @@ bool options_parse(Arena *arena, int count, char **words, Options *options, Erro
   if (options->has[OPTION_HELP] || options->has[OPTION_VERSION]) {
     return true;
   }
-  if (!read_command(options, error) || !check_studies(arena, options, error)) {
+  if (!read_command(arena, options, error) || !check_studies(arena, options, error)) {
     return false;
   }
   warn_of_idle_options(options);

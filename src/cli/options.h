@@ -67,4 +67,6 @@ typedef struct {
 
 bool options_parse(Arena *arena, int count, char **words, Options *options, Error *error);
 
+/* Such as "plan STUDY.ini". */
+const char *options_usage(Arena *arena, const CommandSpec *command);
 void options_print_help(FILE *stream);

@@ -3,6 +3,7 @@
 #include "cli/origin.h"
 
 #include "base/input_limits.h"
+#include "base/row.h"
 #include "linalg/instructions.h"
 #include "plan/plan.h"
 
@@ -52,29 +53,26 @@ Table *origin_table(Arena *arena, const Study *study) {
   const StudySource *const source = &study->source;
   struct utsname system = {0};
   uname(&system);
-  const char *const cells[][2] = {
-      {"title", study->presentation.title},
-      {"path", source->path},
-      {"text", source->text.data},
-      {"overrides", text_join(arena, source->overrides.items, source->overrides.count, "\n")},
-      {"version", PACKAGE_VERSION},
-      {"build", text_format(arena, "%016" PRIx64 ", compiler %s, GSL %s", program_hash().low,
-                            __VERSION__, gsl_version)},
-      {"machine", text_format(arena, "%s: %s %s, %s, %s", system.nodename, system.sysname,
-                              system.release, system.machine, instruction_set_name())},
-  };
   Table *const table = table_create(arena, "study", 1);
-  table_put_texts(arena, table, 0, cells, COUNT(cells));
+  Row row = row_at(arena, table, 0);
+  put_text(&row, "title", study->presentation.title);
+  put_text(&row, "path", source->path);
+  put_text(&row, "text", source->text.data);
+  put_text(&row, "overrides",
+           text_join(arena, source->overrides.items, source->overrides.count, "\n"));
+  put_text(&row, "version", PACKAGE_VERSION);
+  put_text(&row, "build",
+           text_format(arena, "%016" PRIx64 ", compiler %s, GSL %s", program_hash().low,
+                       __VERSION__, gsl_version));
+  put_text(&row, "machine",
+           text_format(arena, "%s: %s %s, %s, %s", system.nodename, system.sysname, system.release,
+                       system.machine, instruction_set_name()));
   return table;
 }
 
 StudySource origin_source(Arena *arena, const Table *table) {
   const char *const text = table_text(table, "text", 0);
-  StudySource source = {.path = table_text(table, "path", 0), .text = {text, strlen(text)}};
-  const char *const overrides = table_text(table, "overrides", 0);
-  char *rest = text_copy(arena, overrides, strlen(overrides));
-  while (rest && *rest) {
-    LIST_PUSH(arena, source.overrides, strsep(&rest, "\n"));
-  }
-  return source;
+  return (StudySource){.path = table_text(table, "path", 0),
+                       .text = {text, strlen(text)},
+                       .overrides = text_lines(arena, table_text(table, "overrides", 0))};
 }

@@ -5,6 +5,7 @@
 #include "plan/plan.h"
 #include "report/escape.h"
 #include "report/sheet.h"
+#include "report/spread.h"
 
 #include <stdlib.h>
 
@@ -19,41 +20,25 @@ static const char *size_text(Arena *arena, double bytes) {
   return text_format(arena, "%.*f %s", bytes < 10, bytes, UNITS[unit]);
 }
 
-static const char *cell_text(Arena *arena, const Column *column, size_t row) {
-  if (column->texts) {
-    return column->texts[row];
-  }
-  const double number = column->numbers[row];
-  return isnan(number) ? "" : text_format(arena, "%.*g", number == round(number) ? 12 : 7, number);
-}
-
 /* A long plan is shown by rows that are evenly spread over it. */
 static Sheet plan_sheet(Arena *arena, const Table *table, const RunList *runs) {
   Sheet sheet = {.title = "Runs", .row_count = runs->count < MOST_ROWS ? runs->count : MOST_ROWS};
-  SheetColumn *const columns = NEW(arena, SheetColumn, table->columns.count + 2);
-  SheetColumn *const unknowns = &columns[table->columns.count];
-  SheetColumn *const memory = unknowns + 1;
-  for (size_t k = 0; k < table->columns.count; k++) {
-    columns[k].is_number = table->columns.items[k]->numbers;
-    LIST_PUSH(arena, columns[k].cells, table->columns.items[k]->name);
-  }
-  unknowns->is_number = memory->is_number = true;
-  LIST_PUSH(arena, unknowns->cells, "unknowns");
-  LIST_PUSH(arena, memory->cells, "memory");
+  SheetColumn unknowns = {.is_number = true}, memory = {.is_number = true};
+  LIST_PUSH(arena, unknowns.cells, "unknowns");
+  LIST_PUSH(arena, memory.cells, "memory");
+  Rows rows = {0};
   for (size_t i = 0; i < sheet.row_count; i++) {
-    const size_t row = i > 0 ? i * (runs->count - 1) / (sheet.row_count - 1) : 0;
-    for (size_t k = 0; k < table->columns.count; k++) {
-      LIST_PUSH(arena, columns[k].cells, cell_text(arena, table->columns.items[k], row));
-    }
-    const Run *const run = &runs->items[row];
-    const size_t size = run->problem->model.size;
-    LIST_PUSH(arena, unknowns->cells, size > 0 ? text_format(arena, "%zu", size) : "");
-    LIST_PUSH(arena, memory->cells, size > 0 ? size_text(arena, (double)run_memory(run)) : "");
+    LIST_PUSH(arena, rows, spread_evenly(i, sheet.row_count, runs->count));
+    const Run *const run = &runs->items[rows.items[i]];
+    LIST_PUSH(arena, unknowns.cells, text_format(arena, "%zu", run->problem->model.size));
+    LIST_PUSH(arena, memory.cells, size_text(arena, (double)run_memory(run)));
   }
-  for (const SheetColumn *column = columns; column <= memory; column++) {
-    if (*text_join(arena, column->cells.items + 1, sheet.row_count, "")) {
-      LIST_PUSH(arena, sheet.columns, *column);
-    }
+  for (size_t k = 0; k < table->columns.count; k++) {
+    sheet_add_column(arena, &sheet, table, table->columns.items[k]->name, rows);
+  }
+  if (runs->items[0].problem->model.type->kind != MODEL_COMMAND) {
+    LIST_PUSH(arena, sheet.columns, unknowns);
+    LIST_PUSH(arena, sheet.columns, memory);
   }
   if (runs->count > MOST_ROWS) {
     sheet.footnote = text_format(arena, "%d of %zu runs are shown.", MOST_ROWS, runs->count);

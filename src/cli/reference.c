@@ -131,9 +131,7 @@ void reference_print_man_page(void) {
   puts(".TH SWEEP 1 \"\" \"" PACKAGE_STRING "\" \"User Commands\"\n.nh\n.ad l\n.SH NAME\n"
        "sweep \\- measure the order and the cost of time integrators\n.SH SYNOPSIS");
   for (const CommandSpec *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++) {
-    print_roff_item(text_format(&arena, "sweep %s%s%s", command->name, command->name[0] ? " " : "",
-                                command->operands),
-                    command->help);
+    print_roff_item(text_format(&arena, "sweep %s", options_usage(&arena, command)), command->help);
   }
   puts(".SH DESCRIPTION\nRuns time integrators on a mechanical system over ladders of step sizes, "
        "measures their\n"

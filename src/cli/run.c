@@ -1,6 +1,7 @@
 /* sweep STUDY.ini... */
 #include "cli/commands.h"
 
+#include "base/results.h"
 #include "cli/deliver.h"
 #include "cli/origin.h"
 #include "plan/plan.h"
@@ -166,16 +167,6 @@ static bool run_study(Campaign *campaign, Results *results) {
   return is_finished;
 }
 
-static bool all_hold(const Results *results) {
-  const Table *const expectations = results_find(results, "expectations");
-  for (size_t row = 0; expectations && row < expectations->row_count; row++) {
-    if (table_number(expectations, "holds", row) != 1) {
-      return false;
-    }
-  }
-  return true;
-}
-
 ExitCode command_run(Arena *arena, const Options *options, Error *error) {
   deliver_prepare(options);
   const size_t count = options->operands.count;
@@ -195,7 +186,7 @@ ExitCode command_run(Arena *arena, const Options *options, Error *error) {
     if (!run_study(&campaigns[i], &results[i])) {
       return error->code;
     }
-    is_met &= all_hold(&results[i]);
+    is_met &= results_unmet_count(&results[i]) == 0;
   }
   if (!options->has[OPTION_SHARD] && !deliver_junit(results, count, options, error)) {
     return error->code;

@@ -104,8 +104,7 @@ static bool place_geometry(const Layout *layout, size_t element, bool is_filler,
       self->batches.geometry + batch * rule->count * (1 + dimension * dimension) * lanes + lane;
   for (size_t point = 0; point < rule->count; point++) {
     const Jacobian jacobian = element_jacobian(
-        layout->mesh, dimension, mesh_element(layout->mesh, element),
-        &rule->shapes[point]);
+        layout->mesh, dimension, mesh_element(layout->mesh, element), &rule->shapes[point]);
     if (!(jacobian.measure > 0)) {
       return false;
     }
@@ -122,7 +121,7 @@ static bool is_curved(const Mesh *mesh) {
   const size_t dimension = mesh->dimension;
   const size_t count = simplex_node_count(dimension, mesh->degree);
   for (size_t element = 0; element < mesh->element_count; element++) {
-const uint32_t *const nodes = mesh_element(mesh, element);
+    const uint32_t *const nodes = mesh_element(mesh, element);
     for (size_t edge = 0; dimension + 1 + edge < count; edge++) {
       double length = 0;
       double bulge = 0;

@@ -27,4 +27,3 @@ static inline bool piece_holds(unsigned corners, size_t dimension, size_t node) 
   const uint8_t *const ends = SIMPLEX_EDGES[node - dimension - 1];
   return corners >> ends[0] & corners >> ends[1] & 1;
 }
-

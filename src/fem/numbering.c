@@ -5,9 +5,7 @@
 #include "fem/bounds.h"
 #include "linalg/pattern.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 void numbering_span(const Numbering *numbering, const Mesh *mesh, size_t element, uint32_t *lowest,
                     uint32_t *highest) {

@@ -68,8 +68,7 @@ bool probe_at_point(const Mesh *mesh, const double *point, Probe *probe) {
   Probe candidate = {.count = simplex_node_count(mesh->dimension, mesh->degree)};
   double deepest = -INFINITY;
   for (size_t element = 0; element < mesh->element_count && deepest < 0; element++) {
-    const double depth =
-        locate_in(mesh, mesh_element(mesh, element), point, &candidate);
+    const double depth = locate_in(mesh, mesh_element(mesh, element), point, &candidate);
     if (depth > deepest) {
       deepest = depth;
       *probe = candidate;

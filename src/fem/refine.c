@@ -36,7 +36,7 @@ static const Child *children_of(const Mesh *mesh, size_t element) {
     return TRIANGLE_CHILDREN;
   }
   static const uint8_t OPPOSITE[3] = {5, 3, 4};
-const double tie_breaker = 1e-6, round_off = 1e-9;
+  const double tie_breaker = 1e-6, round_off = 1e-9;
   size_t best = 0;
   double best_score = 0;
   for (size_t edge = 0; edge < 3; edge++) {

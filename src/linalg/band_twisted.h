@@ -47,8 +47,8 @@ struct Band {
 INLINE unsigned swap_flush_flags(unsigned flags) {
 #ifdef __SSE__
   enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
-const unsigned flush = FLUSH_RESULTS | FLUSH_OPERANDS;
-const unsigned former = _mm_getcsr();
+  const unsigned flush = FLUSH_RESULTS | FLUSH_OPERANDS;
+  const unsigned former = _mm_getcsr();
   _mm_setcsr((former & ~flush) | (flags & flush));
   return former;
 #else

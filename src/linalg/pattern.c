@@ -75,7 +75,7 @@ const Pattern *pattern_from_cliques(Arena *arena, size_t row_count, size_t block
   return finish(arena, row_count, block, starts, columns);
 }
 
-const Pattern *pattern_dense(Arena *arena, size_t size) {
+const Pattern *pattern_dense(Arena *arena, size_t size, size_t block) {
   size_t *const starts = NEW(arena, size_t, size + 1);
   uint32_t *const columns = NEW(arena, uint32_t, size * size);
   for (size_t row = 0; row < size; row++) {
@@ -84,7 +84,7 @@ const Pattern *pattern_dense(Arena *arena, size_t size) {
       columns[row * size + column] = (uint32_t)column;
     }
   }
-  return finish(arena, size, 1, starts, columns);
+  return finish(arena, size, block, starts, columns);
 }
 
 size_t pattern_slot(const Pattern *pattern, size_t row, size_t column) {

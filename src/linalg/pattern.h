@@ -20,8 +20,8 @@ const Pattern *pattern_from_cliques(Arena *arena, size_t row_count, size_t block
                                     const uint32_t *cliques, size_t clique_count,
                                     size_t clique_size);
 
-/* Entry (i, j) is slot i * size + j. */
-const Pattern *pattern_dense(Arena *arena, size_t size);
+/* Block (i, j) is slot i * size + j. */
+const Pattern *pattern_dense(Arena *arena, size_t size, size_t block);
 
 /* The entry must exist. */
 size_t pattern_slot(const Pattern *pattern, size_t row, size_t column);

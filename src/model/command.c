@@ -30,9 +30,18 @@ static const Key KEYS[] = {
     {.name = "mesh", .type = KEY_MESH, .help = "passed on as {mesh}"},
     {0}};
 
-static const char *const PLACEHOLDERS[PART_TEXT] = {"dt",        "steps",   "end_time", "scheme",
-                                                    "tolerance", "policy",  "fps",      "jitter",
-                                                    "seed",      "substeps"};
+static const char *const PLACEHOLDERS[PART_TEXT] = {
+    [PART_DT] = "dt",
+    [PART_STEPS] = "steps",
+    [PART_END_TIME] = "end_time",
+    [PART_SCHEME] = "scheme",
+    [PART_TOLERANCE] = "tolerance",
+    [PART_POLICY] = "policy",
+    [PART_FPS] = "fps",
+    [PART_JITTER] = "jitter",
+    [PART_SEED] = "seed",
+    [PART_SUBSTEPS] = "substeps",
+};
 
 bool command_has_part(const Command *command, PartKind kind) {
   for (size_t i = 0; i < command->parts.count; i++) {
@@ -53,11 +62,10 @@ static bool read_placeholder(Arena *arena, const Settings *settings, const char 
       return true;
     }
   }
-  for (size_t kind = 0; kind < PART_TEXT; kind++) {
-    if (text_names(name, PLACEHOLDERS[kind])) {
-      *part = (CommandPart){(PartKind)kind, ""};
-      return true;
-    }
+  const size_t kind = text_find_name(name, PLACEHOLDERS, PART_TEXT);
+  if (kind < PART_TEXT) {
+    *part = (CommandPart){(PartKind)kind, ""};
+    return true;
   }
   const Place place = setting(settings, "run")->place;
   if (text_names(name, "mesh") || text_names(name, "order")) {

@@ -1,7 +1,6 @@
 /* A model whose potential is an expression in the user's own coordinates and t. */
 #include "base/expression_tape.h"
 #include "base/input_limits.h"
-#include "base/text.h"
 #include "base/typography.h"
 #include "model/motion_check.h"
 #include "model/small.h"

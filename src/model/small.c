@@ -8,9 +8,7 @@ void small_set_points(Arena *arena, Model *model, size_t count, size_t dimension
     model->mass.values[i] = masses[i / dimension];
     model->total_mass += i < count ? masses[i] : 0;
   }
-  Pattern *const pattern = arena_copy(arena, pattern_dense(arena, count), 1, sizeof(Pattern));
-  pattern->block = dimension;
-  model->pattern = pattern;
+  model->pattern = pattern_dense(arena, count, dimension);
   model->has_exact_solution = model->type->exact != NULL;
 }
 

@@ -131,8 +131,7 @@ static bool add_stiffness(const Build *build) {
                         (size_t)setting(build->settings, "material")->number, moduli, &folded);
   if (!solid->elasticity) {
     const Mesh *const mesh = &solid->mesh;
-    const size_t corner =
-        mesh_element(mesh, folded)[0];
+    const size_t corner = mesh_element(mesh, folded)[0];
     const double *const point = mesh->points + corner * mesh->dimension;
     return REFUSE(build->error, setting(build->settings, "mesh")->place,
                   "the element at (%g, %g, %g) is so curved that it folds over; mesh that part "

@@ -1,9 +1,8 @@
 /* What a solid says of a state: its forces, its observables, and whether it has blown up. */
 #include "model/solid.h"
 
-#include "fem/bounds.h"
-#include "linalg/vector.h"
 #include "linalg/triple.h"
+#include "linalg/vector.h"
 
 #include <string.h>
 
@@ -88,7 +87,8 @@ static void observe_momenta(const Model *model, const double *position, const do
       place[k] = coordinate(solid, position, solid->numbering.nodes[number], k);
     }
     linear = triple_add_scaled(linear, 1, triple_load(momentum));
-    angular = triple_add_scaled(angular, 1, triple_cross(triple_load(place), triple_load(momentum)));
+    angular =
+        triple_add_scaled(angular, 1, triple_cross(triple_load(place), triple_load(momentum)));
   }
   triple_store(values + OBSERVE_MOMENTUM_X, linear);
   if (solid->conserves_angular_momentum) {

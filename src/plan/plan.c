@@ -5,6 +5,7 @@
 #include "plan/automatic.h"
 #include "plan/reference.h"
 #include "plan/rows.h"
+#include "plan/scheme_tables.h"
 #include "plan/stability.h"
 #include "plan/states.h"
 #include "plan/tables.h"
@@ -148,15 +149,16 @@ void plan_conclude(Arena *arena, const Study *study, const History *history, Res
     trial_judge(&survey->cases[study->ladders.items[i].problem], &survey->trials[i]);
   }
   tables_append(arena, survey, results);
+  if (study->presentation.needs_spectrum || study->measures_stability) {
+    LIST_PUSH(arena, results->tables, spectrum_table(arena, survey));
+  }
   arena_free(&scratch);
 
   Table *const mesh_orders = mesh_convergence_table(arena, results, &study->swept_keys);
   if (mesh_orders) {
     LIST_PUSH(arena, results->tables, mesh_orders);
   }
-  if (study->presentation.needs_spectrum || study->measures_stability) {
-    LIST_PUSH(arena, results->tables, spectrum_table(arena, study));
-  }
+
   Table *const expectations = gate_table(arena, &study->expectations, &study->source, results);
   LIST_PUSH(arena, results->tables, expectations);
 }

@@ -26,7 +26,7 @@ static const double STEPS_BY_DEFAULT = 256;
 /* Below so many steps, an eighth of them says too little about the error. */
 static const double FEW_STEPS = 512;
 
-enum { MOST_ATTEMPTS = 16 };
+enum { MOST_ATTEMPTS = 16, ABOVE_ANY_ORDER = 100 };
 
 typedef struct {
   double finest_steps, budget;
@@ -43,7 +43,7 @@ static bool expects_errors(const Study *study) {
 }
 
 static unsigned accuracy_of(const Scheme *scheme) {
-  return scheme->family && scheme_is_adaptive(scheme) ? 100 : scheme->order;
+  return scheme_is_adaptive(scheme) ? ABOVE_ANY_ORDER : scheme->order;
 }
 
 static Demand find_demand(const Case *subject) {

@@ -14,13 +14,17 @@ ColumnType *swept_column_types(Arena *arena, const Study *study) {
 }
 
 static bool is_clock_key(const char *name) {
-  const char *const names[] = {"policy", "fps", "jitter", "seed", "substeps", "tolerance"};
-  for (size_t i = 0; i < COUNT(names); i++) {
-    if (text_equal(name, names[i])) {
-      return true;
-    }
+  static const char *const NAMES[] = {"policy", "fps", "jitter", "seed", "substeps", "tolerance"};
+  return text_is_among(name, NAMES, COUNT(NAMES));
+}
+
+void put_swept_value(Row *row, const Survey *survey, size_t key, Swept value) {
+  const char *const name = survey->study->swept_keys.items[key];
+  if (survey->swept_types[key] == COLUMN_TEXTS) {
+    put_text(row, name, value.text);
+  } else {
+    put_number(row, name, value.number);
   }
-  return false;
 }
 
 void put_swept(Row *row, const Survey *survey, const Ladder *ladder, const Clock *clock,
@@ -34,11 +38,7 @@ void put_swept(Row *row, const Survey *survey, const Ladder *ladder, const Clock
     } else if (clock && clock->policy == CLOCK_ADAPTIVE && text_equal(name, "tolerance")) {
       value.number = clock->tolerance;
     }
-    if (survey->swept_types[key] == COLUMN_TEXTS) {
-      put_text(row, name, value.text);
-    } else {
-      put_number(row, name, value.number);
-    }
+    put_swept_value(row, survey, key, value);
   }
 }
 

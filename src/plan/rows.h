@@ -1,11 +1,19 @@
 /* The columns that say which run or ladder a row is about. */
 #pragma once
 
-#include "analysis/row.h"
+#include "base/row.h"
 #include "plan/survey.h"
+
+/* NaN where none is claimed. */
+static inline double nominal_order(const Scheme *scheme) {
+  return scheme->order > 0 ? (double)scheme->order : NAN;
+}
 
 /* For each swept key: numbers if all its values are, else texts. */
 ColumnType *swept_column_types(Arena *arena, const Study *study);
+
+/* One value of the swept key at that position. */
+void put_swept_value(Row *row, const Survey *survey, size_t key, Swept value);
 
 /* The swept keys of a ladder. A run's `clock` adds those that vary by rung; `is_fixed_clock`
    leaves out the clock's keys, for what only shares the ladder's problem. */

@@ -94,15 +94,15 @@ void stability_survey(Survey *survey) {
     Trial *const trial = &survey->trials[i];
     const Ladder *const ladder = trial->ladder;
     Case *const subject = &survey->cases[ladder->problem];
-    const Hash name = hash_text((Hash){0}, ladder->scheme->name);
-    const Hash pair = hash_number(name, (double)ladder->problem);
+    const Hash scheme = scheme_hash((Hash){0}, ladder->scheme);
+    const Hash pair = hash_number(scheme, (double)ladder->problem);
     trial->leads_stability = hash_index_add(survey->arena, &pairs, pair, i) == i;
     trial->predicted_dt = trial->measured_dt = NAN;
     if (!trial->leads_stability || !(problem_highest_frequency(subject->problem) > 0) ||
         scheme_is_adaptive(ladder->scheme) || (ladder->scheme->properties & SCHEME_A_STABLE)) {
       continue;
     }
-    const size_t first = hash_index_add(survey->arena, &schemes, name, i);
+    const size_t first = hash_index_add(survey->arena, &schemes, scheme, i);
     limits[i] = first == i ? spectrum_stability_limit(ladder->scheme) : limits[first];
     if (isfinite(limits[i])) {
       trial->predicted_dt = limits[i] / problem_highest_frequency(subject->problem);

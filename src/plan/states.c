@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { FEWEST_SHARED = 8, FEWEST_KEPT = 64, MOST_KEPT = 16384, EXPORTED_INTERVALS = 100 };
+enum { FEWEST_SHARED = 8, FEWEST_KEPT = 64, MOST_KEPT = 16384 };
 
 /* For the positions of one run. */
 static const double MOST_KEPT_NUMBERS = 1 << 19;
@@ -43,8 +43,7 @@ uint64_t trajectory_intervals(const Case *subject, const Clock *clock) {
 uint64_t shown_intervals(const Case *subject, const Ladder *ladder, const Run *run) {
   Survey *const survey = subject->survey;
   const Presentation *const presentation = &survey->study->presentation;
-  uint64_t intervals =
-      presentation->exports_motion && subject->problem->model.mesh ? EXPORTED_INTERVALS : 0;
+  uint64_t intervals = 0;
   if (presentation->state_needs.count > 0) {
     Row row = row_at(survey->arena, survey->one_run, 0);
     put_run(&row, survey, ladder, &(Job){*run, NULL}, ROLE_RUN);

@@ -45,8 +45,7 @@ Job case_request(Case *subject, Run run, Role role, const Ladder *ladder) {
   }
   if (!request.job.record) {
     subject->is_waiting = true;
-    const size_t next = survey->missing.count;
-    if (hash_index_add(survey->arena, &survey->missing_index, run_hash(&run), next) == next) {
+    if (hash_index_append(survey->arena, &survey->missing_index, run_hash(&run))) {
       LIST_PUSH(survey->arena, survey->missing, request);
     }
   }
@@ -70,8 +69,7 @@ double job_steps(const Job *job) {
   if (clock->policy == CLOCK_ADAPTIVE) {
     return job->record ? (double)job->record->outcome.steps : 0;
   }
-  const double rate = fmax(1 / clock->dt, clock->policy == CLOCK_CLAMPED ? clock->fps : 0);
-  return round(clock->end_time * rate) * fmax(1, (double)clock->substeps);
+  return round(clock->end_time * clock_rate(clock)) * fmax(1, (double)clock->substeps);
 }
 
 double run_work(const Run *run) {

@@ -3,12 +3,7 @@
 #include "plan/note.h"
 #include "plan/rows.h"
 #include "plan/run_table.h"
-#include "plan/trial.h"
-#include "scheme/spectrum.h"
-
-static double order_or_nan(const Scheme *scheme) {
-  return scheme->order > 0 ? (double)scheme->order : NAN;
-}
+#include "plan/scheme_tables.h"
 
 static Table *order_table(Arena *arena, const Survey *survey) {
   Table *const table = table_create(arena, "orders", survey->study->ladders.count);
@@ -18,7 +13,7 @@ static Table *order_table(Arena *arena, const Survey *survey) {
     Row row = row_at(arena, table, i);
     put_text(&row, "scheme", trial->ladder->scheme->name);
     put_text(&row, "mesh", subject->problem->mesh_name);
-    put_number(&row, "nominal", order_or_nan(trial->ladder->scheme));
+    put_number(&row, "nominal", nominal_order(trial->ladder->scheme));
     put_number(&row, "fit", trial->judgement.fit);
     put_number(&row, "order", trial->judgement.order);
     put_text(&row, "verdict", VERDICT_NAMES[trial->judgement.verdict]);
@@ -81,7 +76,7 @@ static Table *mesh_table(Arena *arena, const Survey *survey, double *mesh_rows) 
   return table;
 }
 
-static Table *stability_table(Arena *arena, Survey *survey) {
+static Table *stability_table(Arena *arena, const Survey *survey) {
   size_t count = 0;
   for (size_t i = 0; i < survey->study->ladders.count; i++) {
     count += survey->trials[i].leads_stability;
@@ -90,7 +85,7 @@ static Table *stability_table(Arena *arena, Survey *survey) {
   for (size_t i = 0, next = 0; next < count; i++) {
     const Trial *const trial = &survey->trials[i];
     if (trial->leads_stability) {
-      Case *const subject = &survey->cases[trial->ladder->problem];
+      const Case *const subject = &survey->cases[trial->ladder->problem];
       Row row = row_at(arena, table, next++);
       put_text(&row, "scheme", trial->ladder->scheme->name);
       put_text(&row, "mesh", subject->problem->mesh_name);
@@ -99,82 +94,6 @@ static Table *stability_table(Arena *arena, Survey *survey) {
       put_number(&row, "predicted_dt", trial->predicted_dt);
       put_number(&row, "measured_dt", trial->measured_dt);
       put_swept(&row, survey, trial->ladder, NULL, true);
-    }
-  }
-  return table;
-}
-
-typedef LIST(const Scheme *) Schemes;
-
-static Schemes schemes_used(Arena *arena, const Study *study, bool only_fixed_steps) {
-  Schemes schemes = {0};
-  HashIndex index = {0};
-  for (size_t i = 0; i < study->ladders.count; i++) {
-    const Scheme *const scheme = study->ladders.items[i].scheme;
-    const bool is_first = hash_index_add(arena, &index, hash_text((Hash){0}, scheme->name), i) == i;
-    if (is_first && (!only_fixed_steps || (scheme->family && !scheme_is_adaptive(scheme)))) {
-      LIST_PUSH(arena, schemes, scheme);
-    }
-  }
-  return schemes;
-}
-
-static const char *properties_text(Arena *arena, const Scheme *scheme) {
-  static const struct {
-    SchemeProperty property;
-    const char *name;
-  } NAMES[] = {{SCHEME_SYMPLECTIC, "symplectic"},
-               {SCHEME_REVERSIBLE, "reversible"},
-               {SCHEME_A_STABLE, "A-stable"},
-               {SCHEME_L_STABLE, "L-stable"},
-               {SCHEME_CONSERVES_ENERGY, "conserves energy"}};
-  const char *words[COUNT(NAMES)];
-  size_t count = 0;
-  for (size_t i = 0; i < COUNT(NAMES); i++) {
-    if (scheme->properties & NAMES[i].property) {
-      words[count++] = NAMES[i].name;
-    }
-  }
-  return text_join(arena, words, count, ", ");
-}
-
-static Table *scheme_table(Arena *arena, const Study *study) {
-  const Schemes schemes = schemes_used(arena, study, false);
-  Table *const table = table_create(arena, "schemes", schemes.count);
-  for (size_t i = 0; i < schemes.count; i++) {
-    const Scheme *const scheme = schemes.items[i];
-    Row row = row_at(arena, table, i);
-    put_text(&row, "scheme", scheme->name);
-    put_text(&row, "family", scheme->family ? scheme_family_name(scheme) : "");
-    put_number(&row, "order", order_or_nan(scheme));
-    put_text(&row, "properties", properties_text(arena, scheme));
-    put_text(&row, "source", scheme->source ? scheme->source : "");
-    put_text(&row, "remark", scheme->remark ? scheme->remark : "");
-  }
-  return table;
-}
-
-/* omega dt from 0.01 to 1000 */
-enum { SPECTRUM_DECADES = 5, POINTS_PER_DECADE = 40 };
-
-Table *spectrum_table(Arena *arena, const Study *study) {
-  const Schemes schemes = schemes_used(arena, study, true);
-  Table *const table = table_create(arena, "spectrum", schemes.count);
-  const size_t count = SPECTRUM_DECADES * POINTS_PER_DECADE + 1;
-  for (size_t i = 0; i < schemes.count; i++) {
-    double *const values = NEW(arena, double, 4 * count);
-    for (size_t k = 0; k < count; k++) {
-      values[k] = pow(10, (double)k / POINTS_PER_DECADE - 2);
-      const SpectrumPoint point = spectrum_measure(schemes.items[i], values[k]);
-      values[count + k] = point.spectral_radius;
-      values[2 * count + k] = point.damping_ratio;
-      values[3 * count + k] = point.period_error;
-    }
-    Row row = row_at(arena, table, i);
-    put_text(&row, "scheme", schemes.items[i]->name);
-    const char *const names[] = {"omega_dt", "spectral_radius", "damping_ratio", "period_error"};
-    for (size_t k = 0; k < COUNT(names); k++) {
-      put_array(&row, names[k], COLUMN_ARRAYS, (Array){values + k * count, count});
     }
   }
   return table;
@@ -195,14 +114,14 @@ static Table *setup_table(Arena *arena, const Study *study) {
   return table;
 }
 
-void tables_append(Arena *arena, Survey *survey, Results *results) {
+void tables_append(Arena *arena, const Survey *survey, Results *results) {
   double *const mesh_rows = NEW(survey->arena, double, survey->study->problems.count);
   Table *const meshes = mesh_table(arena, survey, mesh_rows);
   Table *const tables[] = {run_table(arena, survey, mesh_rows),
                            order_table(arena, survey),
                            meshes,
                            stability_table(arena, survey),
-                           scheme_table(arena, survey->study),
+                           scheme_table(arena, survey),
                            setup_table(arena, survey->study)};
   for (size_t i = 0; i < COUNT(tables); i++) {
     if (tables[i]) {

@@ -1,7 +1,7 @@
 #include "report/axis.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 
 static const double MARGIN = 0.05;
 
@@ -82,7 +82,7 @@ void axis_fit(const Figure *figure, Panel *panels, size_t count) {
   const Span EMPTY = {INFINITY, -INFINITY};
   Span tame[2] = {EMPTY, EMPTY}, all[2] = {EMPTY, EMPTY};
   const double *const across = figure->x.range;
-  const bool is_time = figure->x.quantity && text_equal(figure->x.quantity->name, "time");
+  const bool is_time = quantity_is_time(figure->x.quantity);
   for (const Panel *panel = panels; panel < panels + count; panel++) {
     for (size_t c = 0; c < panel->curves.count; c++) {
       const Points points = panel->curves.items[c].points;

@@ -148,7 +148,7 @@ static void add_guides(Arena *arena, const Ladders *ladders, const Group *group,
 /* Fills in the rungs, and gives a run of each ladder that has something to show. */
 static Rows find_ladders(Arena *arena, Ladders *ladders) {
   const Figure *const figure = ladders->figure;
-  const Rows rows = series_runs(arena, ladders->runs, figure);
+  const Rows rows = results_own_runs(arena, ladders->runs, &figure->selection);
   bool has_reference = false;
   bool has_adaptive_run = false;
   for (size_t i = 0; i < rows.count; i++) {

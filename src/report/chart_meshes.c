@@ -34,7 +34,8 @@ static Scene find_scene(Arena *arena, const Results *results, const Figure *figu
     return scene;
   }
   const Grouping grouping =
-      series_group(arena, results, runs, series_runs(arena, runs, figure), SERIES_OF_RUNS, "none");
+      series_group(arena, results, runs, results_own_runs(arena, runs, &figure->selection),
+                   SERIES_OF_RUNS, "none");
   const Group group = grouping.groups.count > 0 ? grouping.groups.items[0] : (Group){0};
   const Surface **const surfaces = NEW(arena, const Surface *, meshes->row_count);
   for (size_t i = 0; i < group.series.count; i++) {
@@ -115,7 +116,7 @@ static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motio
 
 /* A torn mesh would fill its panel with colour, so one that leaves the view is only wires. */
 static void fit_view(const Figure *figure, Panel *panels, size_t count) {
-axis_fit(figure, panels, count);
+  axis_fit(figure, panels, count);
   for (Panel *panel = panels; panel < panels + count; panel++) {
     for (size_t c = 0; c < panel->curves.count; c++) {
       Curve *const curve = &panel->curves.items[c];
@@ -137,10 +138,10 @@ static double snapshot_time(const Figure *figure, const Scene *scene, size_t pos
 
 Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figure) {
   const Scene scene = find_scene(arena, results, figure);
-if (scene.motions.count == 0) {
-return (Frames){0};
-}
-Chart chart = {.caption = scene.caption, .keeps_shape = true};
+  if (scene.motions.count == 0) {
+    return (Frames){0};
+  }
+  Chart chart = {.caption = scene.caption, .keeps_shape = true};
   for (size_t m = 0; m < scene.motions.count; m++) {
     const Motion *const motion = &scene.motions.items[m];
     Panel panel = empty_panel(arena, figure, motion, INFINITY);
@@ -171,7 +172,7 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
   const size_t width = scene.motions.count;
   const Motion *densest = NULL;
   for (size_t m = 0; m < width; m++) {
-const Motion *const motion = &scene.motions.items[m];
+    const Motion *const motion = &scene.motions.items[m];
     densest = motion->times.count > (densest ? densest->times.count : 0) ? motion : densest;
   }
   Frames frames = {0};

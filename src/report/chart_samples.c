@@ -9,10 +9,6 @@
 /* Past so many runs, a figure that no one asked for has only the finest of each ladder. */
 enum { MOST_DEFAULT_RUNS = 12 };
 
-static bool is_time(const Quantity *quantity) {
-  return text_equal(quantity->name, "time");
-}
-
 static bool is_coordinate(const Quantity *quantity) {
   return strlen(quantity->name) == 1;
 }
@@ -57,7 +53,7 @@ static bool blows_up(const Table *runs, size_t row) {
 static Points run_points(Arena *arena, const Figure *figure, const Table *runs, size_t row) {
   const Array x = samples_of(arena, runs, row, figure->x.quantity);
   const Array y = samples_of(arena, runs, row, figure->y.quantity);
-  const double *const range = is_time(figure->x.quantity) ? figure->x.range : NULL;
+  const double *const range = quantity_is_time(figure->x.quantity) ? figure->x.range : NULL;
   size_t first = 0, end = x.count == y.count ? x.count : 0;
   while (range && first + 1 < end && x.values[first + 1] < range[0]) {
     first++;
@@ -113,7 +109,7 @@ static void add_band(Arena *arena, Envelope envelope, Pen pen, Panel *panel) {
    dips tell nothing. Gives whether there was such a curve. */
 static bool wrap_fast_curves(Arena *arena, const Figure *figure, Panel *panel) {
   bool has_any = false;
-  for (size_t c = 0; is_time(figure->x.quantity) && c < panel->legend.count; c++) {
+  for (size_t c = 0; quantity_is_time(figure->x.quantity) && c < panel->legend.count; c++) {
     const Envelope envelope = curves_envelope(arena, panel->curves.items[c].points);
     if (envelope.upper.count > 0) {
       has_any = true;
@@ -173,7 +169,7 @@ Frames chart_samples(Arena *arena, const Results *results, const Figure *figure)
   if (!runs) {
     return (Frames){0};
   }
-  const Rows selected = series_runs(arena, runs, figure);
+  const Rows selected = results_own_runs(arena, runs, &figure->selection);
   const Rows rows = rows_to_show(arena, runs, figure, selected);
   const Grouping grouping =
       series_group(arena, results, runs, rows, SERIES_OF_RUNS, figure->panels);

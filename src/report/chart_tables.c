@@ -49,12 +49,7 @@ static Panel spectrum_panel(Arena *arena, const Table *table, const Figure *figu
 
 Frames chart_spectrum(Arena *arena, const Results *results, const Figure *figure) {
   const Table *const table = results_find(results, "spectrum");
-  Rows rows = {0};
-  for (size_t row = 0; table && row < table->row_count; row++) {
-    if (selection_matches(&figure->selection, table, row)) {
-      LIST_PUSH(arena, rows, row);
-    }
-  }
+  const Rows rows = table ? selection_rows(arena, &figure->selection, table) : (Rows){0};
   if (rows.count == 0) {
     return (Frames){0};
   }

@@ -1,6 +1,5 @@
 #include "report/figures.h"
 
-#include "report/axis.h"
 #include "report/script.h"
 
 #include <errno.h>

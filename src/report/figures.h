@@ -1,6 +1,7 @@
 /* Draws the figures of a study while the caller goes on with other files. */
 #pragma once
 
+#include "base/file.h"
 #include "report/gnuplot.h"
 #include "study/presentation.h"
 

@@ -1,5 +1,6 @@
 #include "report/junit.h"
 
+#include "base/results.h"
 #include "report/escape.h"
 
 static void write_attribute(FILE *file, const char *name, const char *value) {
@@ -8,16 +9,12 @@ static void write_attribute(FILE *file, const char *name, const char *value) {
   fputc('"', file);
 }
 
-static bool holds(const Table *expectations, size_t row) {
-  return table_number(expectations, "holds", row) == 1;
-}
-
 static void write_case(FILE *file, const Table *expectations, size_t row) {
   static const char *const DETAILS[] = {"place", "measured", "reason", "repeat"};
   fputs("    <testcase", file);
   write_attribute(file, "classname", table_text(expectations, "place", row));
   write_attribute(file, "name", table_text(expectations, "expectation", row));
-  if (holds(expectations, row)) {
+  if (results_expectation_holds(expectations, row)) {
     fputs("/>\n", file);
     return;
   }
@@ -36,14 +33,12 @@ static void write_suite(FILE *file, const Results *results) {
   const Table *const study = results_find(results, "study");
   const Table *const expectations = results_find(results, "expectations");
   const size_t count = expectations ? expectations->row_count : 0;
-  size_t failure_count = 0;
-  for (size_t row = 0; row < count; row++) {
-    failure_count += !holds(expectations, row);
-  }
+
   fputs("  <testsuite", file);
   write_attribute(file, "name", table_text(study, "title", 0));
   write_attribute(file, "file", table_text(study, "path", 0));
-  fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count, failure_count);
+  fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count,
+          results_unmet_count(results));
   for (size_t row = 0; row < count; row++) {
     write_case(file, expectations, row);
   }

@@ -49,7 +49,8 @@ bool report_write(const Results *results, const Presentation *presentation, cons
     early_gnuplot = (Gnuplot){0};
   }
   const bool has_tables = write_tables(&arena, results, folder, error) &&
-                          (!presentation->exports_motion || xdmf_write(results, folder, error));
+                          (presentation->export_frames == 0 ||
+                           xdmf_write(results, presentation->export_frames, folder, error));
   Pictures pictures = {0};
   Error later;
   const bool has_figures =

@@ -3,6 +3,8 @@
 
 #include "study/presentation.h"
 
+#include <stdio.h>
+
 /* Optional, before the runs of a study that will be drawn: starts gnuplot, so that it has loaded by
    the time that report_write needs it. Left unused, it ends with this program. */
 void report_prepare(void);

@@ -1,5 +1,6 @@
 #include "report/script.h"
 
+#include "base/file.h"
 #include "report/data.h"
 #include "report/escape.h"
 #include "report/layout.h"
@@ -34,7 +35,11 @@ static const Terminal TERMINALS[FORMAT_COUNT] = {
 /* gnuplot's filled circle, square, triangle, diamond and inverted triangle. The open
    form of each is one less. */
 static const int MARKERS[MARKER_COUNT] = {7, 5, 9, 13, 11};
-static const char *const DASHES[DASH_COUNT] = {[DASH_SOLID] = "solid", [DASH_LONG] = "(5,2.5)", [DASH_DOT_DASH] = "(6,2,0.5,2)", [DASH_SHORT] = "(2,2)", [DASH_DOTTED] = "(0.8,1.8)"};
+static const char *const DASHES[DASH_COUNT] = {[DASH_SOLID] = "solid",
+                                               [DASH_LONG] = "(5,2.5)",
+                                               [DASH_DOT_DASH] = "(6,2,0.5,2)",
+                                               [DASH_SHORT] = "(2,2)",
+                                               [DASH_DOTTED] = "(0.8,1.8)"};
 
 Output script_output(Format format) {
   return TERMINALS[format].output;
@@ -217,10 +222,11 @@ static void write_terminal(const Writer *writer, const Figure *figure, size_t fr
   if (terminal->size > 0) {
     fprintf(file, " size %.0f,%.0f", terminal->size * page->width, terminal->size * page->height);
   } else {
-    fprintf(file, " size %.4fin,%.4fin", page->width / POINTS_IN_AN_INCH, page->height / POINTS_IN_AN_INCH);
+    fprintf(file, " size %.4fin,%.4fin", page->width / POINTS_IN_AN_INCH,
+            page->height / POINTS_IN_AN_INCH);
   }
   if (writer->is_tex) {
-/* gnuplot defines a colour that it never uses, which would need a package. */
+    /* gnuplot defines a colour that it never uses, which would need a package. */
     fprintf(file,
             " header \"\\\\fontsize{%g}{0}\\\\selectfont\\\\providecommand\\\\definecolor[3]{}\"",
             figure->font_size);
@@ -264,7 +270,8 @@ static void write_script(FILE *file, const Figure *figure, const Frames *frames,
   arena_free(&arena);
 }
 
-bool script_write(const Figure *figure, const Frames *frames, unsigned formats, const char *folder, Error *error) {
+bool script_write(const Figure *figure, const Frames *frames, unsigned formats, const char *folder,
+                  Error *error) {
   Arena arena = {0};
   const char *const data_name = text_format(&arena, "%s.dat", figure->name);
   const char *const script_name = text_format(&arena, "%s.gp", figure->name);
@@ -272,7 +279,8 @@ bool script_write(const Figure *figure, const Frames *frames, unsigned formats, 
   if (data) {
     data_write(data, frames);
   }
-  FILE *const script = data && file_finish(data, data_name, error) ? file_create(folder, script_name, error) : NULL;
+  FILE *const script =
+      data && file_finish(data, data_name, error) ? file_create(folder, script_name, error) : NULL;
   if (script) {
     write_script(script, figure, frames, formats);
   }

@@ -1,8 +1,10 @@
 #include "report/series.h"
 
 #include "base/hash.h"
+#include "report/spread.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* In a panel: schemes, also where they all fit into one, and variants of one scheme.
    `panels = none` allows MOST_UNSPLIT curves. */
@@ -13,17 +15,6 @@ enum { MOST_SPLITS = 12, MOST_PANELS = 36 };
 
 typedef LIST(const Column *) Columns;
 typedef LIST(Rows) Partition;
-
-Rows series_runs(Arena *arena, const Table *runs, const Figure *figure) {
-  Rows rows = {0};
-  for (size_t row = 0; row < runs->row_count; row++) {
-    if (text_equal(table_text(runs, "role", row), "run") &&
-        selection_matches(&figure->selection, runs, row)) {
-      LIST_PUSH(arena, rows, row);
-    }
-  }
-  return rows;
-}
 
 /* The rows that agree in these columns, in the order in which they first appear. */
 static Partition partition(Arena *arena, Rows rows, const Column *const *columns, size_t count) {
@@ -55,15 +46,6 @@ static bool varies(const Column *column, Rows rows) {
     }
   }
   return false;
-}
-
-/* The position among `count` of the i-th of `kept` that are evenly spread, both ends included. */
-static size_t spread(size_t i, size_t kept, size_t count) {
-  return kept > 1 ? (i * (count - 1) + (kept - 1) / 2) / (kept - 1) : 0;
-}
-
-static size_t smaller(size_t first, size_t second) {
-  return first < second ? first : second;
 }
 
 typedef struct {
@@ -120,9 +102,9 @@ static void add_group(Grouper *grouper, const Rows *schemes, size_t count, size_
   const char *const title = describe(grouper, grouper->split, schemes[0].items[0]);
   Group group = {.title = title[0] ? title : NULL};
   for (const Rows *rows = schemes; rows < schemes + count; rows++) {
-    const size_t kept = smaller(most, rows->count);
+    const size_t kept = MIN(most, rows->count);
     for (size_t i = 0; i < kept; i++) {
-      const size_t row = rows->items[spread(i, kept, rows->count)];
+      const size_t row = rows->items[spread_evenly(i, kept, rows->count)];
       const char *const scheme = grouper->scheme->texts[row];
       const char *const label = describe(grouper, named, row);
       const Pen pen = pen_of_scheme(grouper->study_schemes, scheme);
@@ -157,10 +139,9 @@ static void add_groups(Grouper *grouper, Rows rows, bool is_one_panel) {
                            : panels_for(schemes.count, MOST_SCHEMES);
   for (size_t i = 0; i < count && grouper->grouping.groups.count < MOST_PANELS; i++) {
     const size_t first = i * schemes.count / count;
-    const size_t size = smaller((i + 1) * schemes.count / count - first, MOST_PANELS);
+    const size_t size = MIN((i + 1) * schemes.count / count - first, MOST_PANELS);
     const size_t most = panels_for(MOST_UNSPLIT, size);
-    add_group(grouper, schemes.items + first, size,
-              is_one_panel ? most : smaller(most, MOST_VARIANTS));
+    add_group(grouper, schemes.items + first, size, is_one_panel ? most : MIN(most, MOST_VARIANTS));
   }
 }
 
@@ -195,7 +176,7 @@ static Columns choose_split(const Grouper *grouper, Rows rows, SeriesOf of) {
 
 static Columns find_variants(Arena *arena, const Results *results, const Table *table, Rows rows,
                              SeriesOf of) {
-  TextList names = sheet_key_columns(arena, results);
+  TextList names = results_key_columns(arena, results);
   LIST_PUSH(arena, names, "dt");
   Columns variants = {0};
   for (size_t i = 0; i < names.count; i++) {
@@ -203,7 +184,8 @@ static Columns find_variants(Arena *arena, const Results *results, const Table *
     const Column *const column = table_find(table, name);
     const bool is_step =
         text_equal(name, "dt") || text_equal(name, "fps") || text_equal(name, "tolerance");
-    if (column && !(is_step && of == SERIES_OF_LADDERS) && varies(column, rows)) {
+    if (column && !column->arrays && !(is_step && of == SERIES_OF_LADDERS) &&
+        varies(column, rows)) {
       LIST_PUSH(arena, variants, column);
     }
   }
@@ -215,7 +197,8 @@ static TextList find_study_schemes(Arena *arena, const Results *results) {
   const Column *const column = runs ? table_find(runs, "scheme") : NULL;
   TextList schemes = {0};
   if (column) {
-    const Partition parts = partition(arena, series_runs(arena, runs, &(Figure){0}), &column, 1);
+    const Partition parts =
+        partition(arena, results_own_runs(arena, runs, &(Selection){0}), &column, 1);
     for (size_t i = 0; i < parts.count; i++) {
       LIST_PUSH(arena, schemes, column->texts[parts.items[i].items[0]]);
     }
@@ -235,7 +218,7 @@ Grouping series_group(Arena *arena, const Results *results, const Table *table, 
   const bool is_one_panel = panels && text_equal(panels, "none");
   if (!panels) {
     grouper.split = choose_split(&grouper, rows, of);
-  } else if (!is_one_panel && table_find(table, panels)) {
+  } else if (!is_one_panel && table_find(table, panels) && !table_find(table, panels)->arrays) {
     LIST_PUSH(arena, grouper.split, table_find(table, panels));
   }
   const Column *const step = table_find(table, "dt");
@@ -243,9 +226,9 @@ Grouping series_group(Arena *arena, const Results *results, const Table *table, 
     LIST_PUSH(arena, grouper.split, step);
   }
   const Partition parts = partition(arena, rows, grouper.split.items, grouper.split.count);
-  const size_t kept = smaller(parts.count, MOST_PANELS);
+  const size_t kept = MIN(parts.count, MOST_PANELS);
   for (size_t i = 0; i < kept; i++) {
-    add_groups(&grouper, parts.items[spread(i, kept, parts.count)], is_one_panel);
+    add_groups(&grouper, parts.items[spread_evenly(i, kept, parts.count)], is_one_panel);
   }
   const size_t scheme_count = partition(arena, rows, &grouper.scheme, 1).count;
   if (is_split_by(&grouper, grouper.scheme) && (scheme_count == 2 || scheme_count == 3) &&

@@ -1,8 +1,8 @@
 /* Which rows of a table become curves, in which panels, and what the legend calls them. */
 #pragma once
 
+#include "base/results.h"
 #include "report/chart.h"
-#include "report/sheet.h"
 
 typedef struct {
   size_t row;
@@ -21,9 +21,6 @@ typedef struct {
   size_t columns;      /* that keep like panels one under the other, or 0 */
   const char *caption; /* what was left out, or NULL */
 } Grouping;
-
-/* The study's own runs that the figure selects; no references or checks. */
-Rows series_runs(Arena *arena, const Table *runs, const Figure *figure);
 
 /* Each row is a single run, or stands for a whole ladder and so has no step. */
 typedef enum { SERIES_OF_RUNS, SERIES_OF_LADDERS } SeriesOf;

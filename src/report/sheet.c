@@ -1,7 +1,8 @@
 #include "report/sheet.h"
 
+#include "base/results.h"
+
 #include <math.h>
-#include <string.h>
 
 typedef enum {
   AS_WORD,
@@ -28,10 +29,6 @@ typedef struct {
   const Field *fields;
 } Layout;
 
-static bool is_run(const Table *table, size_t row) {
-  return text_equal(table_text(table, "role", row), "run");
-}
-
 static bool is_reference(const Table *table, size_t row) {
   return text_equal(table_text(table, "role", row), "reference");
 }
@@ -41,11 +38,7 @@ static bool has_remark(const Table *table, size_t row) {
 }
 
 static bool is_unmet(const Table *table, size_t row) {
-  return table_number(table, "holds", row) != 1;
-}
-
-static bool is_met(const Table *table, size_t row) {
-  return !is_unmet(table, row);
+  return !results_expectation_holds(table, row);
 }
 
 /* A study with no reference is not about order, and its verdicts would only say so. */
@@ -81,7 +74,7 @@ static const Layout LAYOUTS[] = {
                {"omega_max", "highest omega", AS_NUMBER},
                {"predicted_dt", "predicted dt", AS_LIMIT},
                {"measured_dt", "measured dt", AS_NUMBER})},
-    [SHEET_RUNS] = {"runs", "Runs", "run", is_run,
+    [SHEET_RUNS] = {"runs", "Runs", "run", results_is_own_run,
         OUTCOMES("status", "failed", "diverged", "ok"),
         FIELDS(SCHEME, {"dt", "dt", AS_NUMBER}, {"steps", "steps", AS_NUMBER},
                {"status", "status", AS_WORD}, {"error", "error", AS_ERROR},
@@ -96,17 +89,18 @@ static const Layout LAYOUTS[] = {
                {"nodes", "nodes", AS_NUMBER}, {"elements", "elements", AS_NUMBER},
                {"unknowns", "unknowns", AS_NUMBER}, {"mass", "mass", AS_NUMBER})},
     [SHEET_SCHEMES] = {"schemes", "Schemes", "scheme",
-        FIELDS({"scheme", "scheme", AS_WORD}, {"family", "family", AS_WORD},
+        FIELDS(SCHEME, {"family", "family", AS_WORD},
                {"order", "order", AS_NUMBER}, {"properties", "properties", AS_REMARK},
                {"source", "source", AS_REMARK})},
     [SHEET_SCHEME_REMARKS] = {"schemes", "Your schemes", "scheme", has_remark,
-        FIELDS({"scheme", "scheme", AS_WORD}, {"order", "order", AS_NUMBER},
+        FIELDS(SCHEME, {"order", "order", AS_NUMBER},
                {"properties", "properties", AS_WORD}, {"remark", "remark", AS_REMARK})},
     [SHEET_FAILURES] = {"expectations", "Expectations that do not hold", "failure", is_unmet,
         FIELDS({"place", "place", AS_WORD}, {"expectation", "expectation", AS_WORD},
                {"measured", "measured", AS_REMARK}, {"reason", "reason", AS_REMARK},
                {"repeat", "repeat", AS_REMARK})},
-    [SHEET_EXPECTATIONS] = {"expectations", "Expectations that hold", "expectation", is_met,
+    [SHEET_EXPECTATIONS] = {"expectations", "Expectations that hold", "expectation",
+    results_expectation_holds,
         FIELDS({"place", "place", AS_WORD}, {"expectation", "expectation", AS_WORD},
                {"measured", "measured", AS_REMARK})},
 };
@@ -188,16 +182,8 @@ static void add_column(Arena *arena, const Table *table, Rows rows, Field field,
   }
 }
 
-TextList sheet_key_columns(Arena *arena, const Results *results) {
-  TextList keys = {0};
-  LIST_PUSH(arena, keys, "mesh");
-  const Table *const setup = results_find(results, "setup");
-  for (const char *line = setup ? table_text(setup, "swept_keys", 0) : ""; *line;) {
-    const size_t length = strcspn(line, "\n");
-    LIST_PUSH(arena, keys, text_copy(arena, line, length));
-    line += length + (line[length] == '\n');
-  }
-  return keys;
+void sheet_add_column(Arena *arena, Sheet *sheet, const Table *table, const char *name, Rows rows) {
+  add_column(arena, table, rows, (Field){name, name, AS_NUMBER}, sheet);
 }
 
 Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t most_rows) {
@@ -212,10 +198,10 @@ Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t 
     keep_worst(layout, table, most_rows, count_by_rank, &rows);
   }
   sheet.row_count = rows.count;
-  const TextList keys = sheet_key_columns(arena, results);
+  const TextList keys = results_key_columns(arena, results);
   for (const Field *field = layout->fields; rows.count > 0 && field->column; field++) {
     for (size_t i = 0; field->shown == AS_KEYS && i < keys.count; i++) {
-      add_column(arena, table, rows, (Field){keys.items[i], keys.items[i], AS_NUMBER}, &sheet);
+      sheet_add_column(arena, &sheet, table, keys.items[i], rows);
     }
     add_column(arena, table, rows, *field, &sheet);
   }
@@ -248,10 +234,7 @@ const char *sheet_headline(Arena *arena, const Results *results) {
   add_tally(arena, results, &LAYOUTS[SHEET_ORDERS], &sentences);
   const Table *const expectations = results_find(results, "expectations");
   if (expectations && expectations->row_count > 0) {
-    size_t met = 0;
-    for (size_t row = 0; row < expectations->row_count; row++) {
-      met += is_met(expectations, row);
-    }
+    const size_t met = expectations->row_count - results_unmet_count(results);
     LIST_PUSH(arena, sentences,
               text_format(arena, "Expectations met: %zu of %zu.", met, expectations->row_count));
   }

@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 
-typedef LIST(size_t) Rows;
-
 typedef struct {
   TextList cells; /* the heading, then one for each row */
   bool is_number;
@@ -41,8 +39,8 @@ Sheet sheet_create(Arena *arena, const Results *results, SheetKind kind, size_t 
 /* The whole study in a line: how the runs, the ladders and the expectations came out. */
 const char *sheet_headline(Arena *arena, const Results *results);
 
-/* `mesh` and the swept keys: what tells ladders of one scheme apart. */
-TextList sheet_key_columns(Arena *arena, const Results *results);
+/* Appends the table's column of that name, unless these rows of it are all empty. */
+void sheet_add_column(Arena *arena, Sheet *sheet, const Table *table, const char *name, Rows rows);
 
 void sheet_write_terminal(FILE *file, const Sheet *sheet);
 void sheet_write_markdown(FILE *file, const Sheet *sheet);

@@ -1,4 +1,5 @@
 /* What a terminal shows. The verdicts and the failures come last, where the eye rests. */
+#include "base/results.h"
 #include "report/escape.h"
 #include "report/report.h"
 #include "report/sheet.h"
@@ -16,7 +17,7 @@ void report_print_failures(FILE *stream, const Results *results) {
   const Table *const table = results_find(results, "expectations");
   size_t count = 0;
   for (size_t row = 0; table && row < table->row_count; row++) {
-    if (table_number(table, "holds", row) != 1 && ++count <= MOST_FAILURES) {
+    if (!results_expectation_holds(table, row) && ++count <= MOST_FAILURES) {
       fputs("FAILED", stream);
       print_field(stream, " ", table_text(table, "place", row));
       print_field(stream, ": ", table_text(table, "expectation", row));

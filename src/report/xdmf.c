@@ -3,8 +3,10 @@
 #include "report/xdmf.h"
 
 #include "base/file.h"
+#include "base/results.h"
 #include "base/text.h"
 #include "fem/mesh.h"
+#include "report/spread.h"
 
 #include <string.h>
 
@@ -40,14 +42,17 @@ static void write_mesh(FILE *file, const Table *meshes, size_t row, size_t dimen
   fputs("</DataItem></Topology>\n", file);
 }
 
-static void write_motion(FILE *file, const Table *meshes, size_t mesh, Array times, Array states) {
+static void write_motion(FILE *file, const Table *meshes, size_t mesh, Array times, Array states,
+                         size_t most_frames) {
   const size_t dimension = table_number(meshes, "dimension", mesh) == 3 ? 3 : 2;
   const size_t size = states.count / times.count;
   fputs("<?xml version=\"1.0\"?>\n"
         "<Xdmf Version=\"3.0\" xmlns:xi=\"http://www.w3.org/2001/XInclude\"><Domain>\n"
         "<Grid Name=\"motion\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
         file);
-  for (size_t frame = 0; frame < times.count; frame++) {
+  const size_t frame_count = times.count <= most_frames ? times.count : most_frames + 1;
+  for (size_t i = 0; i < frame_count; i++) {
+    const size_t frame = spread_evenly(i, frame_count, times.count);
     fputs("<Grid Name=\"solid\" GridType=\"Uniform\">\n", file);
     if (frame == 0) {
       write_mesh(file, meshes, mesh, dimension);
@@ -66,11 +71,11 @@ static void write_motion(FILE *file, const Table *meshes, size_t mesh, Array tim
   fputs("</Grid>\n</Domain></Xdmf>\n", file);
 }
 
-static bool export_run(const Table *runs, size_t run, const Table *meshes, const char *folder,
-                       Error *error) {
+static bool export_run(const Table *runs, size_t run, const Table *meshes, size_t most_frames,
+                       const char *folder, Error *error) {
   const double mesh = table_number(runs, "mesh_row", run);
   const Array times = table_array(runs, "state_time", run);
-  if (!text_equal(table_text(runs, "role", run), "run") || times.count == 0 ||
+  if (!results_is_own_run(runs, run) || times.count == 0 ||
       !(mesh >= 0 && mesh < (double)meshes->row_count)) {
     return true;
   }
@@ -82,15 +87,16 @@ static bool export_run(const Table *runs, size_t run, const Table *meshes, const
   if (!file) {
     return false;
   }
-  write_motion(file, meshes, (size_t)mesh, times, table_array(runs, "state_position", run));
+  write_motion(file, meshes, (size_t)mesh, times, table_array(runs, "state_position", run),
+               most_frames);
   return file_finish(file, name, error);
 }
 
-bool xdmf_write(const Results *results, const char *folder, Error *error) {
+bool xdmf_write(const Results *results, size_t most_frames, const char *folder, Error *error) {
   const Table *const runs = results_find(results, "runs");
   const Table *const meshes = results_find(results, "meshes");
   for (size_t run = 0; runs && meshes && run < runs->row_count; run++) {
-    if (!export_run(runs, run, meshes, folder, error)) {
+    if (!export_run(runs, run, meshes, most_frames, folder, error)) {
       return false;
     }
   }

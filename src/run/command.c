@@ -3,10 +3,8 @@
 #include "model/command.h"
 #include "run/command_process.h"
 
-#include <string.h>
-
 static const char *part_text(Arena *arena, const Run *run, CommandPart part) {
-  static const char *const POLICIES[] = {"fixed", "raw", "clamped", "accumulator", "adaptive"};
+
   const Clock *const clock = &run->clock;
   const double numbers[PART_TEXT] = {[PART_DT] = clock->dt,
                                      [PART_STEPS] = (double)command_steps(clock),
@@ -23,7 +21,7 @@ static const char *part_text(Arena *arena, const Run *run, CommandPart part) {
   case PART_SCHEME:
     return run->scheme->name;
   case PART_POLICY:
-    return POLICIES[clock->policy];
+    return CLOCK_POLICY_NAMES[clock->policy];
   default:
     return text_format(arena, "%s", text_of_number(numbers[part.kind]).text);
   }
@@ -42,18 +40,10 @@ static TextList fill_in(Arena *arena, const Run *run) {
   return words;
 }
 
-/* So that people see where each word ends. */
-static const char *quoted(Arena *arena, const char *word) {
-  if (word[0] && !strpbrk(word, " \t\"'")) {
-    return word;
-  }
-  return strchr(word, '\'') ? text_format(arena, "\"%s\"", word) : text_format(arena, "'%s'", word);
-}
-
 const char *command_describe(Arena *arena, const Run *run) {
   const TextList words = fill_in(arena, run);
   for (size_t i = 0; i < words.count; i++) {
-    words.items[i] = quoted(arena, words.items[i]);
+    words.items[i] = text_for_shell(arena, words.items[i]);
   }
   return text_join(arena, words.items, words.count, " ");
 }

@@ -7,6 +7,3 @@
 const char *command_describe(Arena *arena, const Run *run);
 
 Record command_execute(Arena *arena, const Run *run);
-
-/* A signal handler: ends the commands that are running, their children, and then this program. */
-void command_end_all(int signal_number);

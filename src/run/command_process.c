@@ -2,7 +2,6 @@
 
 #include "base/process.h"
 #include "base/stopwatch.h"
-#include "run/command.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -12,3 +12,6 @@ typedef struct {
 /* Feeds its standard output to the table. NULL ends the words; the texts belong to `arena`. */
 Ending command_process_run(Arena *arena, const char *const *words, const char *folder,
                            double timeout, CommandTable *table);
+
+/* A signal handler: ends the commands that are running, their children, and then this program. */
+void command_end_all(int signal_number);

@@ -1,8 +1,7 @@
 #include "run/history.h"
 
 void history_add(Arena *arena, History *history, const Run *run, const Record *record) {
-  const size_t next = history->records.count;
-  if (hash_index_add(arena, &history->index, run_hash(run), next) == next) {
+  if (hash_index_append(arena, &history->index, run_hash(run))) {
     LIST_PUSH(arena, history->records, record);
   }
 }

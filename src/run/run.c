@@ -23,7 +23,7 @@ static double expected_steps(const Clock *clock) {
     /* As for a scheme of order 4. Square roots are exact, so every machine cuts the same shards. */
     return 10 / sqrt(sqrt(clock->tolerance));
   }
-  return clock->end_time * fmax(1 / clock->dt, clock->policy == CLOCK_CLAMPED ? clock->fps : 0);
+  return clock->end_time * clock_rate(clock);
 }
 
 double run_cost(const Run *run) {

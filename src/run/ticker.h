@@ -5,7 +5,6 @@
 #include "study/clock.h"
 
 #include <gsl/gsl_rng.h>
-#include <stdbool.h>
 
 typedef struct {
   Clock clock;

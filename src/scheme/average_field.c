@@ -87,9 +87,9 @@ static void evaluate_averaged(const Model *averaged, double time, const double *
 static Rule gauss_rule(size_t count) {
   Rule rule = {.count = count};
   gsl_integration_glfixed_table *const table = gsl_integration_glfixed_table_alloc(count);
-if (!table) {
-exit_out_of_memory();
-}
+  if (!table) {
+    exit_out_of_memory();
+  }
   for (size_t k = 0; k < count; k++) {
     gsl_integration_glfixed_point(0, 1, k, &rule.nodes[k], &rule.weights[k], table);
   }

@@ -286,7 +286,8 @@ static bool has_blown_up(const Coupled *coupled) {
   Stepper *const stepper = coupled->stepper;
   motion_gradient(stepper, coupled->time, stepper->position, coupled->product, NULL);
   return !(vector_dot(stepper->state_size, stepper->position, stepper->position) +
-               vector_dot(stepper->model->size, coupled->product, coupled->product) < OVERFLOWING);
+               vector_dot(stepper->model->size, coupled->product, coupled->product) <
+           OVERFLOWING);
 }
 
 bool coupled_solve(Coupled *coupled, double time, double step, const double *bases, double *rates) {

@@ -34,8 +34,8 @@ void motion_divide_by_mass(const Motion *motion, double *force) {
 /* R' = R hat(w),  J w' = J w x w + torque. The rate's last three numbers come in as -torque. */
 static void rigid_body_rate(const Motion *motion, const double *state, double *rate) {
   const size_t attitude_size = motion->stepper->model->position_size;
-double *const spin_rate = rate + attitude_size;
-const Triple spin = triple_load(state + attitude_size);
+  double *const spin_rate = rate + attitude_size;
+  const Triple spin = triple_load(state + attitude_size);
   for (size_t row = 0; row < 3; row++) {
     triple_store(rate + 3 * row, triple_cross(triple_load(state + 3 * row), spin));
   }

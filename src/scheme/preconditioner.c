@@ -4,7 +4,6 @@
 #include "linalg/vector.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Work for each value of the Hessian, in the units of factor_cost. */
 static const double ITERATION_COST = 0.8;

@@ -59,9 +59,9 @@ static bool has_pole_on_the_left(const Tableau *tableau) {
   double *const parts = NEW(&arena, double, 2 * stages);
   gsl_vector_complex_view values = gsl_vector_complex_view_array(parts, stages);
   gsl_eigen_nonsymm_workspace *const workspace = gsl_eigen_nonsymm_alloc(stages);
-if (!workspace) {
-exit_out_of_memory();
-}
+  if (!workspace) {
+    exit_out_of_memory();
+  }
   bool has_pole = gsl_eigen_nonsymm(&a.matrix, &values.vector, workspace) != 0;
   for (size_t i = 0; i < stages; i++) {
     has_pole |= parts[2 * i] < -ZERO_EIGENVALUE;

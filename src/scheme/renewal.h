@@ -2,7 +2,6 @@
    the mean since the last build, that build included; a little patience rides out the noise. */
 #pragma once
 
-#include <math.h>
 #include <stdbool.h>
 
 /* Costs are in iterations. */

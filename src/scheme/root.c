@@ -80,7 +80,8 @@ static void evaluate(RootFinder *finder, Point *point) {
 static void evaluate_linearised(RootFinder *finder, Point *step) {
   const size_t size = finder->equation.size;
   const Point *const best = &finder->best;
-  const double fraction = DIFFERENCE * (length(finder, best->x) + best->norm) / length(finder, step->x);
+  const double fraction =
+      DIFFERENCE * (length(finder, best->x) + best->norm) / length(finder, step->x);
   vector_add_scaled(size, best->x, fraction, step->x, finder->shifted);
   finder->equation.correct(finder->equation.context, finder->shifted, step->correction);
   vector_add_scaled(size, step->correction, -1, best->correction, step->correction);

@@ -4,7 +4,6 @@
 
    The stages fall into the smallest blocks that can be solved one after another. A block is an
    explicit stage, an implicit stage, or coupled stages. */
-#include "linalg/vector.h"
 #include "scheme/coupled.h"
 #include "scheme/family.h"
 #include "scheme/implicit.h"

@@ -4,6 +4,12 @@
 #include "linalg/factor.h"
 #include "scheme/family.h"
 
+void scheme_add_names(Arena *arena, TextList *names) {
+  for (size_t i = 0; scheme_at(i); i++) {
+    LIST_PUSH(arena, *names, scheme_at(i)->name);
+  }
+}
+
 const Scheme *scheme_find(const char *name) {
   size_t position = 0;
   while (scheme_at(position) && !text_names(name, scheme_at(position)->name)) {
@@ -38,7 +44,11 @@ const char *scheme_describe_properties(Arena *arena, const Scheme *scheme) {
   static const struct {
     SchemeProperty property;
     const char *name;
-  } NAMES[] = {{SCHEME_SYMPLECTIC, "symplectic"}, {SCHEME_REVERSIBLE, "reversible"}, {SCHEME_A_STABLE, "A-stable"}, {SCHEME_L_STABLE, "L-stable"}, {SCHEME_CONSERVES_ENERGY, "conserves energy"}};
+  } NAMES[] = {{SCHEME_SYMPLECTIC, "symplectic"},
+               {SCHEME_REVERSIBLE, "reversible"},
+               {SCHEME_A_STABLE, "A-stable"},
+               {SCHEME_L_STABLE, "L-stable"},
+               {SCHEME_CONSERVES_ENERGY, "conserves energy"}};
   TextList names = {0};
   for (size_t i = 0; i < COUNT(NAMES); i++) {
     if (scheme->properties & NAMES[i].property) {

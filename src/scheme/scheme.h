@@ -1,6 +1,7 @@
 /* A scheme is a row of data, and its family is the loop that runs it. */
 #pragma once
 
+#include "base/text.h"
 #include "scheme/solver.h"
 
 typedef struct Family Family;
@@ -30,6 +31,8 @@ typedef struct {
 
 /* The catalogue; NULL past the last row. */
 const Scheme *scheme_at(size_t position);
+
+void scheme_add_names(Arena *arena, TextList *names);
 
 /* By its name however typed, or NULL. */
 const Scheme *scheme_find(const char *name);

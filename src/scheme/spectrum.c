@@ -53,7 +53,7 @@ static void open_bench(Bench *bench, const Scheme *scheme) {
                          .velocity = &bench->zero,
                          .mass = {MATRIX_DIAGONAL, 1, NULL, &bench->mass},
                          .total_mass = 1,
-                         .pattern = pattern_dense(&bench->arena, 1)};
+                         .pattern = pattern_dense(&bench->arena, 1, 1)};
   if (scheme_objection(scheme, &bench->model) || scheme_is_adaptive(scheme)) {
     return;
   }
@@ -61,6 +61,9 @@ static void open_bench(Bench *bench, const Scheme *scheme) {
       stepper_create(&bench->arena, scheme, &bench->model, (SolverSettings){1e-15, 50}, 0);
   bench->size = stepper->state_size + stepper->history_count * stepper->history_size;
   bench->workspace = gsl_eigen_nonsymm_alloc(bench->size);
+  if (!bench->workspace) {
+    exit_out_of_memory();
+  }
   gsl_eigen_nonsymm_params(0, 1, bench->workspace);
   arena_defer(&bench->arena, free_workspace, bench->workspace);
 }

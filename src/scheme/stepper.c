@@ -41,13 +41,17 @@ bool stepper_step_adaptively(Stepper *stepper, double *time, double end_time) {
 
 double stepper_potential_at(const Stepper *stepper, double time, const double *position) {
   double potential = 0;
-  stepper->model->type->evaluate(stepper->model, time, position, &(Evaluation){.potential = &potential, .scratch = stepper->scratch});
+  stepper->model->type->evaluate(
+      stepper->model, time, position,
+      &(Evaluation){.potential = &potential, .scratch = stepper->scratch});
   return potential;
 }
 
 void stepper_observe(Stepper *stepper, double time, double *values, double *kinetic_energy) {
   const Model *const model = stepper->model;
-  const double potential = isnan(stepper->potential) ? stepper_potential_at(stepper, time, stepper->position) : stepper->potential;
+  const double potential = isnan(stepper->potential)
+                               ? stepper_potential_at(stepper, time, stepper->position)
+                               : stepper->potential;
   model_observe(model, stepper->position, stepper->velocity, values);
   *kinetic_energy = matrix_quadratic_form(model_inertia(model), stepper->velocity) / 2;
   values[OBSERVE_ENERGY] = *kinetic_energy + potential;

@@ -78,8 +78,7 @@ static bool read_segment(Journal *journal, const char *path) {
   uint64_t bytes_left = segment.size;
   for (const JournalEntry *entry;
        !journal->is_fresh && (entry = journal_entry_read(journal->arena, file, &bytes_left));) {
-    const size_t next = journal->known.count;
-    if (hash_index_add(journal->arena, &journal->index, entry->key, next) == next) {
+    if (hash_index_append(journal->arena, &journal->index, entry->key)) {
       LIST_PUSH(journal->arena, journal->known, (Known){entry, journal->segments.count, false});
     }
   }
@@ -96,9 +95,7 @@ static void read_segments(Journal *journal) {
     const TextList names = disk_list(journal->arena, journal->folder);
     is_complete = true;
     for (size_t i = names.count; i-- > 0;) {
-      const size_t next = seen.count;
-      if (hash_index_add(journal->arena, &seen, hash_text((Hash){0}, names.items[i]), next) ==
-          next) {
+      if (hash_index_append(journal->arena, &seen, hash_text((Hash){0}, names.items[i]))) {
         is_complete &=
             read_segment(journal, path_from(journal->arena, journal->folder, names.items[i]));
       }

@@ -107,9 +107,7 @@ static bool manifest_has(const Manifest *manifest, const char *name) {
 
 static void manifest_add(Arena *arena, Manifest *manifest, const TextList *names) {
   for (size_t i = 0; i < names->count; i++) {
-    const size_t next = manifest->names.count;
-    if (hash_index_add(arena, &manifest->index, hash_text((Hash){0}, names->items[i]), next) ==
-        next) {
+    if (hash_index_append(arena, &manifest->index, hash_text((Hash){0}, names->items[i]))) {
       LIST_PUSH(arena, manifest->names, names->items[i]);
     }
   }

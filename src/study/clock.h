@@ -12,6 +12,12 @@ typedef enum {
   CLOCK_ADAPTIVE, /* the scheme chooses */
 } ClockPolicy;
 
+static const char *const CLOCK_POLICY_NAMES[] = {[CLOCK_FIXED] = "fixed",
+                                                 [CLOCK_RAW] = "raw",
+                                                 [CLOCK_CLAMPED] = "clamped",
+                                                 [CLOCK_ACCUMULATOR] = "accumulator",
+                                                 [CLOCK_ADAPTIVE] = "adaptive"};
+
 /* What the policy does not use is 0, so that equal clocks have equal members. */
 typedef struct {
   ClockPolicy policy;
@@ -23,6 +29,11 @@ typedef struct {
   uint64_t seed;
   double tolerance; /* if adaptive */
 } Clock;
+
+/* Steps in a unit of time, if no frame is late. Not for an adaptive clock. */
+static inline double clock_rate(const Clock *clock) {
+  return fmax(1 / clock->dt, clock->policy == CLOCK_CLAMPED ? clock->fps : 0);
+}
 
 /* The same clock, at the step nearest to `dt` that its policy can take. */
 static inline Clock clock_with_step(Clock clock, double dt) {

@@ -1,6 +1,7 @@
 #include "study/expectation.h"
 
 #include "base/hash.h"
+#include "base/typography.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -20,10 +21,10 @@ const Key EXPECT_KEYS[] = {
 static const struct {
   const char *sign;
   ExpectationKind kind;
-} COMPARISONS[] = {{"<=", EXPECT_AT_MOST},  {"\u2264", EXPECT_AT_MOST},  {"<", EXPECT_LESS},
-                   {">=", EXPECT_AT_LEAST}, {"\u2265", EXPECT_AT_LEAST}, {">", EXPECT_MORE}};
+} COMPARISONS[] = {
+    {"<=", EXPECT_AT_MOST}, {"<", EXPECT_LESS}, {">=", EXPECT_AT_LEAST}, {">", EXPECT_MORE}};
 
-static const char *const PLUS_MINUS[] = {"+-", "+/-", "\u00b1", "+\u2212"};
+static const char *const PLUS_MINUS[] = {"+-", "+/-"};
 
 static const char *const TABLES[] = {"runs", "orders", "meshes", "stability", "mesh_orders"};
 
@@ -41,10 +42,8 @@ static char *trimmed(Arena *arena, const char *start, const char *end) {
 }
 
 static const char *find_name(const char *typed, const char *const *names, size_t count) {
-  while (count > 0 && !text_names(typed, names[count - 1])) {
-    count--;
-  }
-  return count > 0 ? names[count - 1] : NULL;
+  const size_t position = text_find_name(typed, names, count);
+  return position < count ? names[position] : NULL;
 }
 
 /* The entry as if it had only this key and this one value. */
@@ -64,12 +63,12 @@ static bool read_number(Arena *arena, const Entry *entry, const char *start, con
   return is_read;
 }
 
-static bool read_interval(Arena *arena, const Entry *entry, const char *sign, size_t sign_length,
-                          const Context *context, Expectation *expectation, Error *error) {
+static bool read_interval(Arena *arena, const Entry *entry, const char *text, const char *sign,
+                          size_t sign_length, const Context *context, Expectation *expectation,
+                          Error *error) {
   const char *const end = strchr(sign, '\0');
   const bool is_percent = end[-1] == '%';
-  if (!read_number(arena, entry, entry->text, sign, RANGE_ANY, context, &expectation->number,
-                   error) ||
+  if (!read_number(arena, entry, text, sign, RANGE_ANY, context, &expectation->number, error) ||
       !read_number(arena, entry, sign + sign_length, end - is_percent, RANGE_NOT_NEGATIVE, context,
                    &expectation->tolerance, error)) {
     return false;
@@ -80,7 +79,7 @@ static bool read_interval(Arena *arena, const Entry *entry, const char *sign, si
 
 static bool read_claim(Arena *arena, const Entry *entry, const Context *context,
                        Expectation *expectation, Error *error) {
-  const char *const text = entry->text;
+  const char *const text = typography_plain(arena, entry->text);
   const char *const end = strchr(text, '\0');
   for (size_t i = 0; i < COUNT(COMPARISONS); i++) {
     const size_t length = strlen(COMPARISONS[i].sign);
@@ -93,7 +92,8 @@ static bool read_claim(Arena *arena, const Entry *entry, const Context *context,
   for (size_t i = 0; i < COUNT(PLUS_MINUS); i++) {
     const char *const sign = strstr(text, PLUS_MINUS[i]);
     if (sign) {
-      return read_interval(arena, entry, sign, strlen(PLUS_MINUS[i]), context, expectation, error);
+      return read_interval(arena, entry, text, sign, strlen(PLUS_MINUS[i]), context, expectation,
+                           error);
     }
   }
   if (read_number(arena, entry, text, end, RANGE_ANY, context, &expectation->number, error)) {

@@ -8,12 +8,7 @@ static const char *model_name_at(size_t position) {
 }
 
 static const char *policy_at(size_t position) {
-  static const char *const NAMES[] = {[CLOCK_FIXED] = "fixed",
-                                      [CLOCK_RAW] = "raw",
-                                      [CLOCK_CLAMPED] = "clamped",
-                                      [CLOCK_ACCUMULATOR] = "accumulator",
-                                      NULL};
-  return NAMES[position];
+  return position < CLOCK_ADAPTIVE ? CLOCK_POLICY_NAMES[position] : NULL;
 }
 
 static const char *norm_at(size_t position) {
@@ -161,7 +156,5 @@ bool keys_explain_misplaced(const Entry *entry, Error *error) {
 }
 
 double swept_number(const Value *value) {
-  const KeyType type = value->key->type;
-  const bool is_numeric = type == KEY_NUMBER || type == KEY_INTEGER || type == KEY_NUMBERS;
-  return is_numeric && value->count == 1 ? value->number : (double)NAN;
+  return key_is_numeric(value->key) && value->count == 1 ? value->number : (double)NAN;
 }

@@ -2,9 +2,9 @@
 #include "study/builder.h"
 
 #include "base/input_limits.h"
+#include "model/command.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Two spellings of one step differ by less, relatively. */
 static const double SAME_STEP = 1e-12;
@@ -31,31 +31,28 @@ static const Value *step_value(const Builder *builder, size_t key) {
   return builder->current[builder->outline->dt_slot + key - SWEEP_DT];
 }
 
-static bool is_adaptive(const Scheme *scheme) {
-  return scheme->family && scheme_is_adaptive(scheme);
-}
-
 /* Adaptive schemes and commands cut time themselves, though a command can be told how. */
-static bool check_own_steps(const Builder *builder, const Value *value, Error *error) {
+static bool check_own_steps(const Builder *builder, const Value *value, PartKind placeholder,
+                            Error *error) {
   const Scheme *const scheme = builder->scheme;
   const Key *const key = value->key;
-  if (text_equal(value->text, key->fallback) || (scheme->family && !is_adaptive(scheme))) {
+  if (text_equal(value->text, key->fallback) || (scheme->family && !scheme_is_adaptive(scheme))) {
     return true;
   }
   if (scheme->family) {
     return REFUSE(error, value->place, "%s takes its own steps, so %s must be %s for it",
                   scheme->name, key->name, key->fallback);
   }
-  const Settings *const settings = &builder->study->problems.items[builder->problem].settings;
-  return strcasestr(setting(settings, "run")->text, key->name) ||
+  const Model *const model = &builder->study->problems.items[builder->problem].model;
+  return command_has_part(model->private, placeholder) ||
          REFUSE(error, value->place, "a command takes its own steps; pass {%s} to it in `run`",
                 key->name);
 }
 
 static bool check_clock_applies(const Builder *builder, Error *error) {
   const Value *const policy = clock_value(builder, CLOCK_KEY_POLICY);
-  if (!check_own_steps(builder, policy, error) ||
-      !check_own_steps(builder, clock_value(builder, CLOCK_KEY_SUBSTEPS), error)) {
+  if (!check_own_steps(builder, policy, PART_POLICY, error) ||
+      !check_own_steps(builder, clock_value(builder, CLOCK_KEY_SUBSTEPS), PART_SUBSTEPS, error)) {
     return false;
   }
   const Slot *const slots = &builder->outline->slots.items[builder->outline->first_clock_slot];
@@ -73,7 +70,7 @@ static bool check_clock_applies(const Builder *builder, Error *error) {
 
 /* The clock without its step. */
 static Clock make_pattern(const Builder *builder) {
-  Clock clock = {.policy = is_adaptive(builder->scheme)
+  Clock clock = {.policy = scheme_is_adaptive(builder->scheme)
                                ? CLOCK_ADAPTIVE
                                : (ClockPolicy)clock_value(builder, CLOCK_KEY_POLICY)->number,
                  .end_time = builder->study->problems.items[builder->problem].end_time,

@@ -29,11 +29,7 @@ static const struct {
 
 /* The number of names if it is none of them. */
 static size_t position_of(const char *typed, const TextList *names) {
-  size_t position = 0;
-  while (position < names->count && !text_names(typed, names->items[position])) {
-    position++;
-  }
-  return position;
+  return text_find_name(typed, names->items, names->count);
 }
 
 static const char *likeliest(const char *typed, const TextList *names) {

@@ -160,7 +160,7 @@ static void list_command_schemes(Arena *arena, Outline *outline) {
     const Entry *const entry = ini_find_entry(outline->sweeps.items[i].section, "scheme");
     for (size_t j = 0; entry && j < entry->items.count; j++) {
       const char *const name = entry->items.items[j];
-      if (hash_index_add(arena, &seen, hash_text((Hash){0}, name), names->count) == names->count) {
+      if (hash_index_append(arena, &seen, hash_text((Hash){0}, name))) {
         LIST_PUSH(arena, *names, name);
       }
     }
@@ -186,9 +186,7 @@ static bool list_schemes(Arena *arena, Outline *outline, Error *error) {
     }
     LIST_PUSH(arena, outline->context.schemes, name);
   }
-  for (size_t i = 0; scheme_at(i); i++) {
-    LIST_PUSH(arena, outline->context.schemes, scheme_at(i)->name);
-  }
+  scheme_add_names(arena, &outline->context.schemes);
   return true;
 }
 

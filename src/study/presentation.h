@@ -1,8 +1,11 @@
-/* The [output] and [figure] sections. They can be read with no model at hand, which lets
-   `sweep report` restyle stored results. */
+/* What is to be drawn and exported. This is all that report/ sees of a study. */
 #pragma once
 
-#include "study/section.h"
+#include "base/error.h"
+#include "base/selection.h"
+#include "base/text.h"
+
+#include <stdint.h>
 
 typedef enum { FORMAT_SVG, FORMAT_PDF, FORMAT_PNG, FORMAT_TEX, FORMAT_GIF, FORMAT_COUNT } Format;
 
@@ -27,6 +30,10 @@ typedef struct {
   const char *label;
   bool is_column, is_sampled;
 } Quantity;
+
+static inline bool quantity_is_time(const Quantity *quantity) {
+  return quantity && text_equal(quantity->name, "time");
+}
 
 /* What is NULL or 0 here and in a figure is left to the figure's kind. */
 typedef struct {
@@ -61,18 +68,10 @@ typedef struct {
 typedef struct {
   const char *title;
   uint64_t samples;
-  unsigned formats;    /* a bit for each Format */
-  bool exports_motion; /* as XDMF */
+  unsigned formats;       /* a bit for each Format */
+  uint64_t export_frames; /* of XDMF files, after the first; 0 for no export */
   Place export_place;
   bool needs_spectrum;
   LIST(StateNeed) state_needs;
   LIST(Figure) figures;
 } Presentation;
-
-extern const Key OUTPUT_KEYS[], FIGURE_KEYS[];
-
-bool presentation_read(Arena *arena, const Ini *ini, const Context *context, const char *title,
-                       Presentation *presentation, Error *error);
-
-/* Refuses a figure that selects none of the planned runs, or that their model cannot give. */
-bool presentation_check(const Presentation *presentation, const Table *planned_runs, Error *error);

@@ -49,7 +49,7 @@ static bool check_reference(const Study *study, const Model *model, Error *error
                   model->type->name);
   }
   const Scheme *const scheme = study->reference_scheme;
-  const char *const objection = scheme && scheme->family ? scheme_objection(scheme, model) : NULL;
+  const char *const objection = scheme ? scheme_objection(scheme, model) : NULL;
   return !objection || REFUSE(error, study->reference_place, "%s cannot step this model: %s",
                               scheme->name, objection);
 }

@@ -1,6 +1,7 @@
 #include "study/section.h"
 
 #include "base/input_limits.h"
+#include "base/typography.h"
 #include "study/clock.h"
 #include "study/keys.h"
 
@@ -17,13 +18,13 @@ bool entry_refuse_repeat(const Entry *entry, const Entry *first, Error *error) {
 
 /* The name and the declaration of the column that the entry selects by; NULL if there is none. */
 static const char *find_column(const Entry *entry, const Context *context, const Key **key) {
-  static const Key NUMBER = {.name = "a swept key", .type = KEY_NUMBER};
+
   const char *found = NULL;
   for (size_t i = 0; i < context->swept.count; i++) {
     const char *const name = context->swept.items[i];
     if (text_equal(entry->key, name) || (!found && text_names(entry->key, name))) {
       found = name;
-      *key = i < context->swept_keys.count ? context->swept_keys.items[i] : &NUMBER;
+      *key = context->swept_keys.items[i];
     }
   }
   for (const Key *own = SWEEP_KEYS; !found && own->name; own++) {
@@ -37,9 +38,12 @@ static const char *find_column(const Entry *entry, const Context *context, const
 
 /* `steps = < 100` is a claim about a column, not a choice of rows. */
 bool entry_is_filter(const Entry *entry, const Context *context) {
+  Arena scratch = {0};
+  const char *const text = typography_plain(&scratch, entry->text);
+  const bool is_claim = strpbrk(text, "<>") || strstr(text, "+-") || strstr(text, "+/-");
+  arena_free(&scratch);
   const Key *key = NULL;
-  return find_column(entry, context, &key) && !strpbrk(entry->text, "<>") &&
-         !strstr(entry->text, "+-") && !strstr(entry->text, "\u00b1");
+  return !is_claim && find_column(entry, context, &key);
 }
 
 bool filter_read(Arena *arena, const Entry *entry, const Context *context, Filter *filter,

@@ -13,7 +13,7 @@ typedef struct {
   double end_time;              /* to round a selected `dt` as runs round theirs; 0 if it varies */
   TextList schemes;             /* the names that a selection may use */
   TextList swept;               /* the keys that have columns of their own */
-  LIST(const Key *) swept_keys; /* their declarations; one without takes numbers */
+  LIST(const Key *) swept_keys; /* their declarations */
 } Context;
 
 typedef LIST(Value) ValueList;

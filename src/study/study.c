@@ -42,11 +42,11 @@ static bool read_reference(Builder *builder, Error *error) {
   const Entry *const entry = outline->reference_scheme;
   study->reference_place =
       entry ? entry->place : outline->slots.items[outline->reference_dt_slot].section->place;
-  while (entry && study->reference < REFERENCE_NAMED &&
-         !text_names(entry->text, KINDS[study->reference])) {
-    study->reference++;
+  if (!entry) {
+    return true;
   }
-  if (!entry || study->reference != REFERENCE_NAMED) {
+  study->reference = (ReferenceKind)text_find_name(entry->text, KINDS, COUNT(KINDS));
+  if (study->reference != REFERENCE_NAMED) {
     return true;
   }
   if (!builder_find_scheme(builder, entry->text, entry->place, &study->reference_scheme, error)) {
@@ -57,7 +57,7 @@ static bool read_reference(Builder *builder, Error *error) {
                : false;
   }
   const Scheme *const scheme = study->reference_scheme;
-  return !scheme->family || !scheme_is_adaptive(scheme) ||
+  return !scheme_is_adaptive(scheme) ||
          REFUSE(error, entry->place, "%s is adaptive; a reference takes fixed steps, as rk4 does",
                 scheme->name);
 }

@@ -6,7 +6,7 @@
 #include "scheme/scheme.h"
 #include "study/clock.h"
 #include "study/expectation.h"
-#include "study/presentation.h"
+#include "study/presentation_sections.h"
 
 /* One equation to integrate: the model, at one choice of mesh and swept keys. */
 typedef struct {

@@ -172,7 +172,7 @@ static bool settle_scheme(Builder *builder, Error *error) {
                            error)) {
     return false;
   }
-  const char *const objection = is_command ? NULL : scheme_objection(builder->scheme, model);
+  const char *const objection = scheme_objection(builder->scheme, model);
   return !objection || REFUSE(error, name->place, "%s cannot step this model: %s",
                               builder->scheme->name, objection);
 }

@@ -1,10 +1,10 @@
 #include "study/user_scheme.h"
 
+#include "base/printed.h"
 #include "scheme/conditions.h"
 #include "scheme/properties.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_STAGES = 100, FULL_DIGITS = 15 };
@@ -21,27 +21,11 @@ typedef struct {
   Error *error;
   OrderCheck as_typed, as_meant; /* the second forgives the rounding of short decimals */
   double doubt;                  /* the largest such rounding */
-  size_t digits;                 /* the fewest significant digits among them */
+  int digits;                    /* the fewest significant digits among them */
 } Reading;
 
 static const Value *value_of(const Reading *reading, const char *name) {
   return setting(&reading->settings, name);
-}
-
-/* The significant digits and the last place of a plain decimal such as -0.1667 or 1.667e-1. False
-   for any other expression. */
-static bool measure_decimal(const char *text, size_t *digits, double *last_place) {
-  char *end = NULL;
-  const char *const point = strchr(text, '.');
-  if (!isfinite(strtod(text, &end)) || *end != '\0' || !point) {
-    return false;
-  }
-  const size_t decimals = strspn(point + 1, "0123456789");
-  const char *const after = point + 1 + decimals;
-  const char *const leading = text + strspn(text, "+-0.");
-  *digits = (size_t)(after - leading) - (leading < point);
-  *last_place = pow(10, (*after ? strtod(after + 1, NULL) : 0) - (double)decimals);
-  return true;
 }
 
 /* How far each number of a list may be from the one meant, given the digits that were typed. One
@@ -54,13 +38,13 @@ static const double *find_doubts(Reading *reading, const Value *value) {
       continue;
     }
     for (size_t i = 0; i < value->count; i++) {
-      size_t digits = 0;
-      double last_place = 0;
-      if (measure_decimal(entry->items.items[i], &digits, &last_place) && digits > 1 &&
-          digits < FULL_DIGITS && !conditions_is_round(value->numbers[i])) {
-        doubts[i] = MOST_OF_A_PLACE * last_place;
+      const char *const text = entry->items.items[i];
+      Printed typed;
+      if (printed_read(text, strlen(text), &typed) && typed.has_point && typed.digits > 1 &&
+          typed.digits < FULL_DIGITS && !conditions_is_round(value->numbers[i])) {
+        doubts[i] = MOST_OF_A_PLACE * pow(10, typed.last_place);
         reading->doubt = fmax(reading->doubt, doubts[i]);
-        reading->digits = digits < reading->digits ? digits : reading->digits;
+        reading->digits = typed.digits < reading->digits ? typed.digits : reading->digits;
       }
     }
   }
@@ -131,8 +115,14 @@ static bool read_bdf(Reading *reading) {
                   BDF_MOST_STEPS);
   }
   const char *const usual = steps <= 2 ? "backward_euler" : steps <= 5 ? "sdirk4" : "radau5";
-  const Scheme *const starter =
-      start->is_given ? scheme_at((size_t)start->number) : scheme_find(usual);
+  TextList names = {0};
+  scheme_add_names(reading->arena, &names);
+  size_t position = 0;
+  if (!name_find("scheme", start->is_given ? start->text : usual, &names, start->place, &position,
+                 reading->error)) {
+    return false;
+  }
+  const Scheme *const starter = scheme_at(position);
   if (scheme_is_adaptive(starter)) {
     return REFUSE(reading->error, start->place,
                   "%s chooses its own steps, so it cannot start BDF; %s would", starter->name,
@@ -191,10 +181,6 @@ static const char *kind_name(size_t position) {
   return position < COUNT(KINDS) ? KINDS[position].name : NULL;
 }
 
-static const char *scheme_name(size_t position) {
-  return scheme_at(position) ? scheme_at(position)->name : NULL;
-}
-
 #define COEFFICIENTS KEY_NUMBERS, RANGE_CLOSED, -1e6, 1e6
 
 const Key SCHEME_KEYS[] = {
@@ -207,7 +193,7 @@ const Key SCHEME_KEYS[] = {
     {"c", COEFFICIENTS, .help = "runge_kutta: the stages' times; the sums of the rows if left out"},
     {"kick", COEFFICIENTS, .help = "splitting: applied as kick 1, drift 1, kick 2, ..."},
     {"drift", COEFFICIENTS, .help = "splitting: as many as there are kicks, or one fewer"},
-    {"start", KEY_CHOICE, .choice = scheme_name,
+    {"start", KEY_TEXT,
      .help = "bdf: the built-in scheme that takes the first steps; by default one that keeps the "
              "order"},
     {"beta", KEY_NUMBER, RANGE_NOT_NEGATIVE, .fallback = "1/4",
@@ -264,7 +250,7 @@ static const char *find_remark(const Reading *reading, unsigned nominal) {
   }
   if (reading->scheme->soundness == COEFFICIENTS_ROUNDED) {
     return text_format(reading->arena,
-                       "the coefficients of %s are rounded to as few as %zu digits, and give order "
+                       "the coefficients of %s are rounded to as few as %d digits, and give order "
                        "%u only to those digits: order %u needs %s; type fractions, or 16 digits",
                        reading->scheme->name, reading->digits, nominal, typed->order + 1,
                        typed->failure);

@@ -65,10 +65,6 @@ static bool read_mesh(Arena *arena, const char *typed, Value *value, Error *erro
   return true;
 }
 
-static bool is_numeric(const Key *key) {
-  return key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_NUMBERS;
-}
-
 static void set_numbers(Arena *arena, const double *numbers, size_t count, Value *value) {
   char *end = NEW(arena, char, count * sizeof(NumberText));
   value->text = end;
@@ -159,7 +155,7 @@ bool value_read(Arena *arena, const Key *key, const Entry *entry, const Context 
   }
   const bool takes_one = key->type != KEY_NUMBERS && key->type != KEY_CHOICES &&
                          key->type != KEY_WORDS && key->type != KEY_TEXT;
-  if (is_numeric(key)) {
+  if (key_is_numeric(key)) {
     NumberList numbers = {0};
     if (!numbers_check_commas(key, entry, takes_one ? WANT_ONE : WANT_VECTOR, error) ||
         !numbers_read(arena, key, entry, &context->constants, &numbers, error)) {
@@ -178,13 +174,13 @@ bool value_read_each(Arena *arena, const Key *key, const Entry *entry, const Con
                      ValueList *values, Error *error) {
   NumberList numbers = {0};
   if (!check_items(key, entry, error) ||
-      (is_numeric(key) &&
+      (key_is_numeric(key) &&
        (!numbers_check_commas(key, entry, WANT_SERIES, error) ||
         !numbers_read(arena, key, entry, &context->constants, &numbers, error)))) {
     return false;
   }
   const bool is_file = names_file(arena, key, entry, context);
-  const size_t count = is_numeric(key) ? numbers.count : is_file ? 1 : entry->items.count;
+  const size_t count = key_is_numeric(key) ? numbers.count : is_file ? 1 : entry->items.count;
   *values = (ValueList){NEW(arena, Value, count), count, count};
   for (size_t i = 0; i < count; i++) {
     Value *const value = &values->items[i];

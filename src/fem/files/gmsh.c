@@ -254,9 +254,9 @@ static Shape read_shape(const Gmsh *gmsh) {
 /* Gmsh lists the last two edges of a tetrahedron the other way round. */
 static void read_cell(const Gmsh *gmsh, const char *at, Shape shape) {
   static const uint8_t PLACES[MOST_ELEMENT_NODES] = {0, 1, 2, 3, 4, 5, 6, 7, 9, 8};
-int64_t nodes[MOST_ELEMENT_NODES] = {0};
+  int64_t nodes[MOST_ELEMENT_NODES] = {0};
   for (size_t i = 0; i < simplex_node_count(shape.dimension, shape.degree); i++) {
-    nodes[PLACES[i]] = read_size(gmsh, "a node's number"); 
+    nodes[PLACES[i]] = read_size(gmsh, "a node's number");
   }
   end_record(gmsh);
   listing_add_cell(gmsh->listing, at, shape.dimension, shape.degree, nodes);

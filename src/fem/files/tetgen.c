@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 /* The header's count, and the number that follows it. */
 static size_t read_header(Scanner *file, const char *things, size_t limit, int64_t *second) {

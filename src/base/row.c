@@ -1,4 +1,4 @@
-#include "analysis/row.h"
+#include "base/row.h"
 
 Row row_at(Arena *arena, Table *table, size_t row) {
   return (Row){arena, table, row, 0};

@@ -1,6 +1,7 @@
-#include "study/presentation.h"
+#include "study/presentation_sections.h"
 
 #include "base/input_limits.h"
+#include "base/results.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -332,11 +333,12 @@ static bool read_output(Arena *arena, const Section *section, const Context *con
     presentation->formats |= 1U << (unsigned)formats->numbers[i];
   }
   presentation->samples = (uint64_t)setting(&settings, "samples")->number;
-  presentation->exports_motion = setting(&settings, "xdmf")->number != 0;
+
   presentation->export_place = setting(&settings, "xdmf")->place;
-  if (presentation->exports_motion) {
-    const uint64_t intervals = (uint64_t)setting(&settings, "xdmf_frames")->number;
-    LIST_PUSH(arena, presentation->state_needs, (StateNeed){.intervals = intervals});
+  if (setting(&settings, "xdmf")->number != 0) {
+    presentation->export_frames = (uint64_t)setting(&settings, "xdmf_frames")->number;
+    LIST_PUSH(arena, presentation->state_needs,
+              (StateNeed){.intervals = presentation->export_frames});
   }
   return true;
 }
@@ -364,8 +366,7 @@ bool presentation_read(Arena *arena, const Ini *ini, const Context *context, con
 
 static bool selects_a_run(const Selection *selection, const Table *runs) {
   for (size_t row = 0; row < runs->row_count; row++) {
-    if (text_equal(table_text(runs, "role", row), "run") &&
-        selection_matches(selection, runs, row)) {
+    if (results_is_own_run(runs, row) && selection_matches(selection, runs, row)) {
       return true;
     }
   }
@@ -374,7 +375,7 @@ static bool selects_a_run(const Selection *selection, const Table *runs) {
 
 bool presentation_check(const Presentation *presentation, const Table *planned_runs, Error *error) {
   const bool has_mesh = planned_runs->row_count > 0 && table_text(planned_runs, "mesh", 0)[0];
-  if (presentation->exports_motion && !has_mesh) {
+  if (presentation->export_frames > 0 && !has_mesh) {
     return REFUSE(error, presentation->export_place, "xdmf needs a model with a mesh");
   }
   for (size_t i = 0; i < presentation->figures.count; i++) {
