@@ -1,12 +1,13 @@
 """The catalogue and the small models, from a study file to the result tables."""
 
 import math
-import re
+import runpy
 
 import pytest
 
 from conftest import SOURCE
 
+SCHEME_TABLE = runpy.run_path(SOURCE / "scripts/scheme_table.py")
 ALONE = "[reference]\nscheme = none\n"
 MODELS = {
     "oscillator": "omega = 2\nposition = 1",
@@ -38,25 +39,23 @@ def study(end_time, model, sweep):
     return f"[study]\nend_time = {end_time}\n[model]\ntype = {model}\n[sweep]\n{sweep}\n"
 
 
-def catalogue(sweep):
-    return dict(re.findall(r"^(\w+) +(\d+) ", sweep("list", "schemes").stdout, re.M))
-
-
-def takes(model, scheme):
+def takes(model, family):
     if model != "rigid_body":
-        return scheme != "lgvi"
-    return not re.match("symplectic|verlet|leapfrog|ruth|blanes|yoshida|kahan|newmark|hht|"
-                        "generalized|linearly|avf", scheme)
+        return family != "Lie group"
+    return family not in ("splitting", "Newmark", "linearly implicit", "average vector field")
 
 
-def test_the_manual_lists_every_scheme_with_its_order(sweep):
-    page = (SOURCE / "docs/schemes.md").read_text()
-    assert dict(re.findall(r"^\| `(\w+)` \| (?:up to )?(\d+) \|", page, re.M)) == catalogue(sweep)
+def test_the_manual_lists_every_scheme_as_its_row_has_it(sweep):
+    page = (SOURCE / "docs/schemes.md").read_text(encoding="utf-8")
+    renewed = SCHEME_TABLE["renewed"](page, sweep("list", "schemes").stdout)
+    assert page == renewed, "renew it with scripts/scheme_table.py"
+    assert "| `rk4` | 4 | explicit Runge-Kutta |" in page
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_scheme_ends_where_scipy_does(sweep, model):
-    orders = {name: int(order) for name, order in catalogue(sweep).items() if takes(model, name)}
+    rows = SCHEME_TABLE["rows_of"](sweep("list", "schemes").stdout)
+    orders = {name: int(order) for name, order, family, *_ in rows if takes(model, family)}
     fixed = ", ".join(name for name in orders if not name.startswith("gsl_"))
     adaptive = ", ".join(name for name in orders if name.startswith("gsl_"))
     sweep.study(study(1, f"{model}\n{MODELS[model]}", f"scheme = {fixed}\nsteps = 500") + ALONE

@@ -101,7 +101,8 @@ def test_the_study_that_init_prints_runs_for_every_model(sweep):
 
 def test_list_names_the_catalogues(sweep):
     assert {"bdf2", "gsl_rk8pd", "lgvi"} < set(names("schemes"))
-    assert set(names("materials")) == {"neo_hookean", "macklin_mueller", "stvk", "linear"}
+    assert {"neo_hookean", "macklin_mueller", "stvk", "linear"} <= set(names("materials"))
+    assert f"({', '.join(names('materials'))};" in sweep("list", "keys").stdout
     assert all(name in sweep("list").stdout for name in ("rk4", "kepler", "stvk"))
     assert all(key in sweep("list", "keys").stdout for key in ("poisson", "jitter", "rho_inf"))
     assert "`keys`" in sweep("list", "key", code=2).stderr

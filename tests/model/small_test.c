@@ -15,18 +15,22 @@ static const Case CASES[] = {
     {"nbody", "mass = 1, 2\nposition = 0, 0, 0, 2, 1, -1\nvelocity = 0, 1, 0, 0.5, 0, 1"},
 };
 
-static void check_derivatives(const Model *model, double *position) {
+static void check_derivatives_near_start(const Model *model, Random *random) {
   const size_t size = model->size;
+  double *const position = NEW(&arena, double, size);
+  for (size_t i = 0; i < size; i++) {
+    position[i] = model->position[i] + random_between(random, 0, 0.5);
+  }
   const double shift = 1e-6;
   double *const scratch = NEW(&arena, double, model->scratch_size);
-  double gradient[6];
+  double *const gradient = NEW(&arena, double, size);
   Matrix hessian = matrix_create(&arena, model->pattern, MATRIX_BLOCKS);
   model->type->evaluate(model, 0, position, &(Evaluation){NULL, gradient, NULL, scratch});
   model->type->evaluate(model, 0, position, &(Evaluation){NULL, NULL, hessian.values, scratch});
   for (size_t j = 0; j < size; j++) {
     const double centre = position[j];
     double potentials[2];
-    double gradients[2][6];
+    double *const gradients[] = {NEW(&arena, double, size), NEW(&arena, double, size)};
     for (size_t side = 0; side < 2; side++) {
       position[j] = centre + (side ? shift : -shift);
       model->type->evaluate(model, 0, position,
@@ -35,8 +39,8 @@ static void check_derivatives(const Model *model, double *position) {
     position[j] = centre;
     assert_near_for(model->type->name, (potentials[1] - potentials[0]) / (2 * shift), gradient[j],
                     1e-7);
-    double unit[6] = {0};
-    double column[6];
+    double *const unit = NEW(&arena, double, size);
+    double *const column = NEW(&arena, double, size);
     unit[j] = 1;
     matrix_multiply(&hessian, unit, column);
     for (size_t i = 0; i < size; i++) {
@@ -51,16 +55,12 @@ TEST(gradients_and_hessians_agree_with_differences) {
   for (size_t turn = 0; turn < 10 * COUNT(CASES); turn++) {
     const Model *const model =
         model_from(CASES[turn % COUNT(CASES)].type, CASES[turn % COUNT(CASES)].keys);
-    double position[6];
-    for (size_t i = 0; i < model->size; i++) {
-      position[i] = model->position[i] + random_between(&random, 0, 0.5);
-    }
-    check_derivatives(model, position);
+    check_derivatives_near_start(model, &random);
   }
 }
 
 static void check_exact(const char *context, const Model *model, double time, double tolerance) {
-  double state[6];
+  double *const state = NEW(&arena, double, 2 * model->size);
   model->type->exact(model, time, state, state + model->size);
   const Stepper *const stepper = run("blanes_casas8", model, time, 500);
   assert_near_for(context, distance(2 * model->size, state, stepper->position), 0, tolerance);
@@ -184,8 +184,30 @@ TEST(lists_that_do_not_fit_together_are_refused) {
   }
 }
 
+/* So that a new model is tested without a new test. */
+TEST(each_models_example_has_the_right_derivatives_and_solution) {
+  Random random = {{7, 8, 9}};
+  for (size_t row = 0; model_type_at(row); row++) {
+    const ModelType *const type = model_type_at(row);
+    const char *keys = "";
+    for (const Key *key = type->keys; key->name; key++) {
+      keys =
+          key->example ? text_format(&arena, "%s%s = %s\n", keys, key->name, key->example) : keys;
+    }
+    const Model *const model = model_from(type->name, keys);
+    if (type->kind != MODEL_MECHANICAL || model->mesh) { /* a solid has tests of its own */
+      continue;
+    }
+    check_derivatives_near_start(model, &random);
+    if (model->has_exact_solution) {
+      check_exact(type->name, model, 1, 1e-11);
+    }
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(each_models_example_has_the_right_derivatives_and_solution),
       cmocka_unit_test(gradients_and_hessians_agree_with_differences),
       cmocka_unit_test(exact_solutions_agree_with_fine_steps),
       cmocka_unit_test(the_pendulums_solution_holds_from_any_start),
