@@ -99,6 +99,11 @@ def test_the_unit_of_mass_changes_nothing(sweep, unit):
         (-0.4775688786, -1.4963230072), abs=1e-8)
 
 
+def test_a_mesh_in_millimetres_can_be_scaled(sweep):
+    sweep.study(cantilever(size="2000, 300", scale=0.001, probe="1, 0.15"))
+    assert probe(sweep.row("runs")) == pytest.approx(SOLIDS[0][4], abs=1e-7)
+
+
 # From scripts/peers/textbook.c, whose Newton iteration also shifts its Hessian on the way.
 @pytest.mark.parametrize("mesh, dt, young, poisson, displacement", [
     ("14x4", 0.5, 500, 0.4, (-0.329819232170, -1.270592653225)),
@@ -166,7 +171,8 @@ def test_a_spinning_free_solid_keeps_its_momenta(sweep):
 
 
 @pytest.mark.parametrize("keys, cause", [
-    ({"probe": "5, 0"}, "outside the mesh"),
+    ({"probe": "5, 0"}, "outside the mesh, which spans (-1 to 1, -0.15 to 0.15)"),
+    ({"load": "1, 0", "load_on": "xmin"}, "only clamped nodes"),
     ({"gravity": "0, -9.8, 0"}, "needs 2 components"),
     ({"clamp": None, "penalty": 1}, "penalty needs clamp"),
     ({"load": "1, 0"}, "load needs load_on"),

@@ -6,6 +6,7 @@
 #include "fem/degree.h"
 #include "fem/mesh_file.h"
 #include "fem/refine.h"
+#include "linalg/vector.h"
 
 #include <math.h>
 
@@ -82,6 +83,12 @@ bool mesh_from_settings(Arena *arena, const Settings *settings, Mesh *mesh, Erro
   if (!source->text) {
     return REFUSE(error, source->place, "a solid needs a mesh: a box such as 14x4, or a file");
   }
-  return source->count > 0 ? make_box(arena, settings, mesh, error)
-                           : read_file(arena, settings, mesh, error);
+  if (!(source->count > 0 ? make_box : read_file)(arena, settings, mesh, error)) {
+    return false;
+  }
+  const size_t count = mesh->node_count * mesh->dimension;
+  double *const points = NEW(arena, double, count);
+  vector_combine(count, 1, &setting(settings, "scale")->number, &mesh->points, points);
+  mesh->points = points;
+  return true;
 }

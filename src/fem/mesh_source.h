@@ -4,6 +4,6 @@
 #include "base/key.h"
 #include "fem/mesh.h"
 
-/* Makes the box or reads the file that `mesh` and `size` name, then applies `refine` and `degree`
-   (which may be left out). A mesh past the limits is refused before it is built. */
+/* Makes the box or reads the file that `mesh` and `size` name, then applies `refine`, `degree` and
+   `scale`. A mesh past the limits is refused before it is built. */
 bool mesh_from_settings(Arena *arena, const Settings *settings, Mesh *mesh, Error *error);

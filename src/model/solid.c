@@ -1,6 +1,7 @@
 /* A solid's keys, and the model that they describe. */
 #include "model/solid.h"
 
+#include "base/text.h"
 #include "fem/bounds.h"
 #include "fem/integrals.h"
 #include "fem/mesh_source.h"
@@ -19,7 +20,9 @@ static const Key KEYS[] = {
     {"mesh", KEY_MESH, .is_required = true, .example = "14x4",
      .help = "nodes of a box, as NXxNY or NXxNYxNZ, or a mesh file"},
     {"size", KEY_NUMBERS, RANGE_POSITIVE, .example = "2, 0.3",
-     .help = "sides of the box, which is centred on the origin"},
+     .help = "sides of the box, which is centred on the origin; a mesh file has its own"},
+    {"scale", KEY_NUMBER, RANGE_POSITIVE, .fallback = "1",
+     .help = "multiplies the mesh's coordinates: 0.001 turns millimetres into metres"},
     {"refine", KEY_INTEGER, RANGE_NOT_NEGATIVE, .fallback = "0",
      .help = "how many times to subdivide every element"},
     {"degree", KEY_INTEGER, RANGE_CLOSED, 1, 2,
@@ -135,7 +138,7 @@ static bool add_stiffness(const Build *build) {
     const double *const point = mesh->points + corner * mesh->dimension;
     return REFUSE(build->error, setting(build->settings, "mesh")->place,
                   "the element at (%g, %g, %g) is so curved that it folds over; mesh that part "
-                  "more finely, or set degree = 1",
+                  "more finely, or set degree = 1 and refine = 0",
                   point[0], point[1], mesh->dimension == 3 ? point[2] : 0);
   }
   return true;
@@ -221,7 +224,9 @@ static bool add_traction(const Build *build) {
       LIST_PUSH(build->arena, solid->loaded, (NodeShare){number, shares[number]});
     }
   }
-  return true;
+  return solid->loaded.count > 0 ||
+         REFUSE(build->error, setting(build->settings, "load_on")->place,
+                "load_on selects only clamped nodes, so the load would move nothing");
 }
 
 static bool set_velocity(const Build *build) {
@@ -255,9 +260,18 @@ static bool place_probe(const Build *build) {
     solid->probe = probe_at_far_corner(&solid->mesh);
     return true;
   }
-  return probe_at_point(&solid->mesh, probe->numbers, &solid->probe) ||
-         REFUSE(build->error, probe->place,
-                "probe (%s) is outside the mesh; give a point of the solid at rest", probe->text);
+  if (probe_at_point(&solid->mesh, probe->numbers, &solid->probe)) {
+    return true;
+  }
+  const Bounds bounds = bounds_of(probe->count, solid->mesh.node_count, solid->mesh.points);
+  const char *spans[3] = {0};
+  for (size_t k = 0; k < probe->count; k++) {
+    spans[k] = text_format(build->arena, "%g to %g", bounds.lowest[k], bounds.highest[k]);
+  }
+  return REFUSE(
+      build->error, probe->place,
+      "probe (%s) is outside the mesh, which spans (%s); give a point of the solid at rest",
+      probe->text, text_join(build->arena, spans, probe->count, ", "));
 }
 
 static void note_conservation(const Build *build) {
