@@ -55,6 +55,7 @@ typedef struct {
   size_t count;
   Scope scope;        /* the study's constants */
   const char *folder; /* that paths start from */
+  double end_time;    /* of the runs that they are for; 0 where that is not settled */
 } Settings;
 
 static inline bool key_is_numeric(const Key *key) {

@@ -88,6 +88,14 @@ bool text_names(const char *typed, const char *name) {
   return false;
 }
 
+const char *text_as_name(Arena *arena, const char *typed) {
+  char *const name = text_copy(arena, typed, strlen(typed));
+  for (char *at = name; *at; at++) {
+    *at = (char)fold(*at);
+  }
+  return name;
+}
+
 size_t text_find_name(const char *typed, const char *const *names, size_t count) {
   size_t position = 0;
   while (position < count && !text_names(typed, names[position])) {

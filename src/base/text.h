@@ -24,6 +24,9 @@ bool text_ends_with(const char *text, const char *end);
 /* Whether `typed` spells `name`, ignoring letter case and taking a space or `-` for `_`. */
 bool text_names(const char *typed, const char *name);
 
+/* One spelling for all the texts that spell the same name. */
+const char *text_as_name(Arena *arena, const char *typed);
+
 /* The position of the first name that `typed` spells, or `count`. */
 size_t text_find_name(const char *typed, const char *const *names, size_t count);
 

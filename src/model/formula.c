@@ -250,11 +250,6 @@ static bool compile_exact(Build *build, const Value *value) {
   return true;
 }
 
-/* A study makes its end time the last constant. */
-static double end_time(const Settings *settings) {
-  return settings->scope.constants[settings->scope.constant_count - 1].value;
-}
-
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
   Build build = {arena, .settings = settings, .model = model, .formula = NEW(arena, Formula, 1),
                  .error = error};
@@ -265,7 +260,7 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
       read_coordinates(&build) && read_numbers(&build) && compile_potential(&build) &&
       check_start(&build) &&
       (!solution->is_given || (compile_exact(&build, solution) &&
-                               motion_check(model, follow_exact, build.names, end_time(settings),
+                               motion_check(model, follow_exact, build.names, settings->end_time,
                                             solution->place, error)));
   arena_free(&build.scratch);
   return is_created;

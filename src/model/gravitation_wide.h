@@ -13,7 +13,8 @@ typedef struct {
 
 /* A whole number of the widest vectors. */
 static inline size_t gravitation_padded(size_t count) {
-  return (count + 7) / 8 * 8;
+  enum { MOST_LANES = 8 };
+  return (count + MOST_LANES - 1) / MOST_LANES * MOST_LANES;
 }
 
 typedef struct {

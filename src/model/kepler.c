@@ -56,6 +56,7 @@ static long double eccentric_anomaly(long double e, long double mean) {
   for (;;) {
     const long double change = (anomaly - e * sinl(anomaly) - mean) / (1 - e * cosl(anomaly));
     anomaly -= change;
+    /* The error that is left is about the square of the change. */
     if (!(change > 1e-12L * anomaly && anomaly > 0)) {
       return anomaly;
     }

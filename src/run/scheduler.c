@@ -107,7 +107,7 @@ static void work(Queue *queue) {
 static size_t memory_for(const Job *jobs, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (jobs[i].memory > SMALL_RUN_BYTES) {
-      return memory_available() / 10 * 9;
+      return memory_available() / 10 * 9; /* the sizes are estimates */
     }
   }
   return SIZE_MAX;

@@ -12,6 +12,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A sum of a row misses the node that it stands for by less. */
+static const double SAME_NODE = 1e-14;
+
 /* The state plus a step times a row of coefficients times the rates, without the zeros. */
 typedef struct {
   size_t count;
@@ -121,7 +124,7 @@ static void start(Arena *arena, Stepper *stepper) {
 
   const Block first = loop->blocks.items[0];
   loop->starts_on_first_stage = !first.coupled && first.diagonal == 0 && first.node == 0;
-  loop->ends_on_last_stage = fabs(tableau_node(tableau, stages - 1) - 1) < 1e-14;
+  loop->ends_on_last_stage = fabs(tableau_node(tableau, stages - 1) - 1) < SAME_NODE;
   for (size_t j = 0; j < stages; j++) {
     loop->ends_on_last_stage &= tableau->a[(stages - 1) * stages + j] == tableau->b[j];
   }

@@ -14,6 +14,12 @@ static const double FIRST_PROBE = 1e-3, LAST_PROBE = 1e3, PROBE_RATIO = 1.06;
 /* Growth by less than this in a step is not told from rounding. */
 static const double GROWTH_SEEN = 1e-11;
 
+/* Rounding splits a double root at zero into a complex pair of up to this size. */
+static const double ZERO_ROOT = 1e-6;
+
+/* Larger entries of a step's matrix overflow in the search for its roots. */
+static const double OVERFLOWING = 1e100;
+
 static void evaluate_spring(const Model *model, double time, const double *position,
                             const Evaluation *out) {
   (void)model;
@@ -90,7 +96,7 @@ static bool find_matrix(const Bench *bench, double step, double *matrix) {
     bool is_finite = stepper_step(stepper, 0, step);
     for (size_t i = 0; i < size; i++) {
       matrix[i * size + column] = *variable(stepper, i);
-      is_finite &= fabs(matrix[i * size + column]) < 1e100;
+      is_finite &= fabs(matrix[i * size + column]) < OVERFLOWING;
     }
     if (!is_finite) {
       return false;
@@ -118,8 +124,7 @@ static Roots find_roots(const Bench *bench, double step) {
     const double complex root = parts[2 * i] + parts[2 * i + 1] * (double complex)I;
     roots.radius = fmax(roots.radius, cabs(root));
 
-    /* Rounding splits a double root at zero into such a pair. */
-    if (cimag(root) > 0 && cabs(root) > 1e-6 && !(cabs(roots.principal) > cabs(root))) {
+    if (cimag(root) > 0 && cabs(root) > ZERO_ROOT && !(cabs(roots.principal) > cabs(root))) {
       roots.principal = root;
     }
   }

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdint.h>
 
+/* Two spellings of one step differ by less, relatively. */
+static const double SAME_STEP = 1e-12;
+
 typedef enum {
   CLOCK_FIXED,
   CLOCK_RAW,

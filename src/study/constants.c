@@ -22,13 +22,12 @@ bool constants_declare(Arena *arena, const Section *section, Constants *constant
   *constants = (Constants){.count = count,
                            .definitions = NEW(arena, Definition, count + 1),
                            .values = NEW(arena, Constant, count + 1)};
+  if (!section_index_keys(arena, section, &constants->index, error)) {
+    return false;
+  }
   for (size_t i = 0; i < count; i++) {
     const Entry *const entry = &section->entries.items[i];
-    const size_t first =
-        hash_index_add(arena, &constants->index, hash_text((Hash){0}, entry->key), i);
-    if (first != i) {
-      return entry_refuse_repeat(entry, &section->entries.items[first], error);
-    }
+
     if (!expression_check_name(entry->key, entry->place, error)) {
       return false;
     }

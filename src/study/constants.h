@@ -1,7 +1,6 @@
 /* The [constants] section. A constant may use others, in any order, and a sweep may vary it. */
 #pragma once
 
-#include "base/hash.h"
 #include "study/section.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "study/expectation.h"
 
-#include "base/hash.h"
 #include "base/typography.h"
 
 #include <ctype.h>
@@ -149,18 +148,6 @@ static bool is_filter(const Entry *entry, const Context *context) {
   return entry_is_filter(entry, context) || find_name(entry->key, OWN_FILTERS, COUNT(OWN_FILTERS));
 }
 
-static bool check_unique(Arena *arena, const Section *section, Error *error) {
-  HashIndex seen = {0};
-  for (size_t i = 0; i < section->entries.count; i++) {
-    const Entry *const entry = &section->entries.items[i];
-    const size_t first = hash_index_add(arena, &seen, hash_text((Hash){0}, entry->key), i);
-    if (first != i) {
-      return entry_refuse_repeat(entry, &section->entries.items[first], error);
-    }
-  }
-  return true;
-}
-
 typedef LIST(Expectation) ExpectationList;
 
 static bool read_section(Arena *arena, const Section *section, const Context *context,
@@ -202,7 +189,7 @@ bool expectations_read(Arena *arena, const Ini *ini, const Context *context,
   for (size_t i = 0; i < ini->sections.count; i++) {
     const Section *const section = &ini->sections.items[i];
     if (text_equal(section->kind, "expect") &&
-        (!check_unique(arena, section, error) ||
+        (!section_index_keys(arena, section, &(HashIndex){0}, error) ||
          !read_section(arena, section, context, &list, error))) {
       return false;
     }

@@ -184,10 +184,8 @@ static bool start_section(Reader *reader, char *line, Place place, Error *error)
   }
   *last = '\0';
   const Section section = ini_section(reader->arena, line + 1, place);
-  char *const folded = text_format(reader->arena, "%s %s", section.kind, section.name);
-  for (char *at = folded; *at; at++) {
-    *at = (char)(*at == ' ' || *at == '-' ? '_' : tolower((unsigned char)*at));
-  }
+  const char *const folded =
+      text_as_name(reader->arena, text_format(reader->arena, "%s %s", section.kind, section.name));
   const size_t first_line =
       hash_index_add(reader->arena, &reader->headings, hash_text((Hash){0}, folded), place.line);
   if (first_line != place.line) {

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Two spellings of one step differ by less, relatively. */
-static const double SAME_STEP = 1e-12;
-
 static bool check_count(double count, const char *what, Place place, Error *error) {
   return count <= (double)LIMIT_STEPS ||
          REFUSE(error, place, "that makes %.3g %s, which is past the limit of %.0e %s in a run",
@@ -183,7 +180,7 @@ static Ladder *find_ladder(Builder *builder, Clock pattern) {
     LIST_PUSH(builder->arena, study->ladders,
               (Ladder){builder->problem, builder->scheme,
                        arena_copy(builder->arena, swept, outline->swept_slots.count, sizeof *swept),
-                       .pattern = pattern, .place = step_place(builder)});
+                       .pattern = pattern});
   }
   return &study->ladders.items[position];
 }

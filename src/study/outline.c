@@ -148,7 +148,8 @@ static bool lay_out_slots(Arena *arena, Outline *outline, const Entry *const *mo
   outline->scheme_slot = add_slots(arena, outline, "sweep", &SWEEP_KEYS[SWEEP_SCHEME], 1, NULL);
   outline->first_clock_slot =
       add_slots(arena, outline, "clock", CLOCK_KEYS, keys_count(CLOCK_KEYS), clock);
-  outline->dt_slot = add_slots(arena, outline, "sweep", &SWEEP_KEYS[SWEEP_DT], 3, NULL);
+  outline->dt_slot = add_slots(arena, outline, "sweep", &SWEEP_KEYS[SWEEP_DT],
+                               SWEEP_TOLERANCE - SWEEP_DT + 1, NULL);
   return true;
 }
 
@@ -177,8 +178,8 @@ static bool list_schemes(Arena *arena, Outline *outline, Error *error) {
   for (size_t i = 0; i < outline->user_schemes.count; i++) {
     const Section *const section = outline->user_schemes.items[i];
     const char *const name = typography_plain(arena, section->name);
-    if (scheme_find(name) || text_names(name, "auto") || text_names(name, "exact") ||
-        text_names(name, "none")) {
+    if (scheme_find(name) ||
+        text_find_name(name, REFERENCE_WORDS, REFERENCE_NAMED) < REFERENCE_NAMED) {
       return REFUSE(error, section->place, "the name `%s` is taken; choose another", name);
     }
     if (i == LIMIT_NAMES) {

@@ -25,7 +25,8 @@ static const Settings *keep_settings(const Builder *builder) {
   for (size_t i = 0; i < count; i++) {
     values[i] = *builder->current[outline->first_model_slot + i];
   }
-  Settings settings = {values, count, outline->context.constants, outline->context.folder};
+  Settings settings = {values, count, outline->context.constants, outline->context.folder,
+                       builder->current[outline->end_time_slot]->number};
   if (outline->constants.varying.count > 0) {
     settings.scope.constants = arena_copy(builder->arena, settings.scope.constants,
                                           settings.scope.constant_count, sizeof(Constant));

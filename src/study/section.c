@@ -16,6 +16,17 @@ bool entry_refuse_repeat(const Entry *entry, const Entry *first, Error *error) {
                       "%s is set twice in this section; keep one of the two", entry->key);
 }
 
+bool section_index_keys(Arena *arena, const Section *section, HashIndex *index, Error *error) {
+  for (size_t i = 0; i < section->entries.count; i++) {
+    const Entry *const entry = &section->entries.items[i];
+    const size_t first = hash_index_add(arena, index, hash_text((Hash){0}, entry->key), i);
+    if (first != i) {
+      return entry_refuse_repeat(entry, &section->entries.items[first], error);
+    }
+  }
+  return true;
+}
+
 /* The name and the declaration of the column that the entry selects by; NULL if there is none. */
 static const char *find_column(const Entry *entry, const Context *context, const Key **key) {
 
@@ -75,7 +86,7 @@ bool filter_read(Arena *arena, const Entry *entry, const Context *context, Filte
     const double rounded = is_dt && context->end_time / number <= (double)LIMIT_STEPS
                                ? clock_with_step((Clock){.end_time = context->end_time}, number).dt
                                : number;
-    if (fabs(rounded - number) > 1e-12 * number && is_dt) {
+    if (fabs(rounded - number) > SAME_STEP * number && is_dt) {
       LIST_PUSH(arena, texts, text);
       LIST_PUSH(arena, numbers, rounded);
     }
@@ -140,7 +151,7 @@ bool section_read(Arena *arena, const Section *section, const Key *keys, const C
   }
   const size_t count = keys_count(keys);
   Value *const values = NEW(arena, Value, count);
-  *settings = (Settings){values, count, context->constants, context->folder};
+  *settings = (Settings){values, count, context->constants, context->folder, context->end_time};
   for (size_t i = 0; i < count; i++) {
     if (!(entries[i] ? value_read(arena, &keys[i], entries[i], context, &values[i], error)
                      : value_read_fallback(arena, &keys[i], section, context, &values[i], error))) {

@@ -1,6 +1,7 @@
 /* Reads a section's entries against the declarations of its keys. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/key.h"
 #include "base/selection.h"
 #include "study/ini.h"
@@ -42,6 +43,9 @@ bool section_match(Arena *arena, const Section *section, const Key *keys, const 
 
 /* Refuses the second entry of one key. */
 bool entry_refuse_repeat(const Entry *entry, const Entry *first, Error *error);
+
+/* Files each entry's position under its key as typed, and refuses a key that stands twice. */
+bool section_index_keys(Arena *arena, const Section *section, HashIndex *index, Error *error);
 
 /* The two halves of reading a selection, for a section whose other keys are not fixed. */
 bool entry_is_filter(const Entry *entry, const Context *context);

@@ -35,8 +35,7 @@ static bool read_measures(const Builder *builder, Error *error) {
 }
 
 static bool read_reference(Builder *builder, Error *error) {
-  static const char *const KINDS[] = {
-      [REFERENCE_AUTO] = "auto", [REFERENCE_EXACT] = "exact", [REFERENCE_NONE] = "none"};
+
   Study *const study = builder->study;
   const Outline *const outline = builder->outline;
   const Entry *const entry = outline->reference_scheme;
@@ -45,12 +44,13 @@ static bool read_reference(Builder *builder, Error *error) {
   if (!entry) {
     return true;
   }
-  study->reference = (ReferenceKind)text_find_name(entry->text, KINDS, COUNT(KINDS));
+  study->reference =
+      (ReferenceKind)text_find_name(entry->text, REFERENCE_WORDS, COUNT(REFERENCE_WORDS));
   if (study->reference != REFERENCE_NAMED) {
     return true;
   }
   if (!builder_find_scheme(builder, entry->text, entry->place, &study->reference_scheme, error)) {
-    const char *const kind = text_nearest(entry->text, KINDS, COUNT(KINDS));
+    const char *const kind = text_nearest(entry->text, REFERENCE_WORDS, COUNT(REFERENCE_WORDS));
     return kind && !scheme_find(entry->text)
                ? REFUSE(error, entry->place, "unknown reference `%.60s`; did you mean `%s`?",
                         entry->text, kind)

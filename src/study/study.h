@@ -35,10 +35,13 @@ typedef struct {
   LIST(Clock) rungs;  /* coarse to fine, each once */
   bool is_automatic;  /* dt = auto: the planner adds rungs, which are `pattern` at other steps */
   Clock pattern;
-  Place place;
 } Ladder;
 
 typedef enum { REFERENCE_AUTO, REFERENCE_EXACT, REFERENCE_NONE, REFERENCE_NAMED } ReferenceKind;
+
+/* What [reference] scheme may be besides a scheme's name. */
+static const char *const REFERENCE_WORDS[REFERENCE_NAMED] = {
+    [REFERENCE_AUTO] = "auto", [REFERENCE_EXACT] = "exact", [REFERENCE_NONE] = "none"};
 
 typedef enum { NORM_MASS, NORM_EUCLIDEAN, NORM_MAX, NORM_COUNT } Norm;
 typedef enum { OF_POSITION, OF_VELOCITY, OF_STATE, OF_COUNT } ErrorOf;
