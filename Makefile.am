@@ -141,9 +141,10 @@ CLEANFILES = sweep.1
 sweep.1: sweep$(EXEEXT)
 	$(AM_V_GEN)./sweep$(EXEEXT) list man >$@.new && mv $@.new $@
 
-.PHONY: key-reference
-key-reference: sweep$(EXEEXT)
+.PHONY: manual
+manual: sweep$(EXEEXT)
 	./sweep$(EXEEXT) list markdown >$(srcdir)/docs/keys.md
+	$(PYTHON) $(srcdir)/scripts/scheme_table.py ./sweep$(EXEEXT)
 
 # These folders go whole, so that a new example or page needs no line here.
 nobase_dist_doc_DATA = README.md results/order.svg

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Renews the table in docs/schemes.md from `sweep list schemes`. Run it after `make`."""
+"""Renews the table in docs/schemes.md for `make manual`, which names the program."""
 
 import pathlib
 import re
 import subprocess
+import sys
 
 SOURCE = pathlib.Path(__file__).resolve().parent.parent
 PAGE = SOURCE / "docs/schemes.md"
@@ -25,5 +26,5 @@ def renewed(page: str, listing: str) -> str:
 
 
 if __name__ == "__main__":
-    printed = subprocess.check_output([SOURCE / "sweep", "list", "schemes"], text=True)
+    printed = subprocess.check_output([sys.argv[1], "list", "schemes"], text=True)
     PAGE.write_text(renewed(PAGE.read_text(encoding="utf-8"), printed), encoding="utf-8")

@@ -48,7 +48,7 @@ def takes(model, family):
 def test_the_manual_lists_every_scheme_as_its_row_has_it(sweep):
     page = (SOURCE / "docs/schemes.md").read_text(encoding="utf-8")
     renewed = SCHEME_TABLE["renewed"](page, sweep("list", "schemes").stdout)
-    assert page == renewed, "renew it with scripts/scheme_table.py"
+    assert page == renewed, "renew it with `make manual`"
     assert "| `rk4` | 4 | explicit Runge-Kutta |" in page
 
 

@@ -110,7 +110,7 @@ def test_list_names_the_catalogues(sweep):
 
 def test_the_key_reference_is_current(sweep):
     page = (SOURCE / "docs/keys.md").read_text(encoding="utf-8")
-    assert page == sweep("list", "markdown").stdout, "renew it with `make key-reference`"
+    assert page == sweep("list", "markdown").stdout, "renew it with `make manual`"
 
 
 def test_the_man_page_has_every_option_of_the_help(sweep):

@@ -90,7 +90,7 @@ static void markdown_key(const Key *key, const char *values, const char *fallbac
 }
 
 void reference_print_markdown(void) {
-  puts("# Keys\n\nEvery section and key of a [study file](study-file.md). `make key-reference` "
+  puts("# Keys\n\nEvery section and key of a [study file](study-file.md). `make manual` "
        "writes this page\nfrom the program's own declarations, as `sweep list keys` prints them.");
   print_keys(&(Form){markdown_heading, markdown_key});
 }
