@@ -168,6 +168,35 @@ def test_a_blow_up_is_marked_in_the_figures(sweep):
     assert "data:image/gif;base64,R0lGOD" in (out / "report.html").read_text()
 
 
+def test_small_displacements_are_magnified_unless_a_factor_is_given(sweep):
+    stiff = BEAM.replace("500", "5e7").replace("forward_euler, ", "")
+    out = draw(sweep, stiff + "[figure mesh]\n[figure plain]\nkind = mesh\nmagnify = 1\n")
+    factor, = re.findall(r"magnified (\d+) times", " ".join(texts(out / "mesh.svg")))
+    sag = abs(sweep.rows("runs")[0]["y"])
+    assert 0.02 < int(factor) * sag / 2 < 0.15
+    assert "magnified" not in (out / "plain.svg").read_text()
+
+
+def test_an_unstable_run_that_finishes_sets_neither_the_view_nor_the_probe(sweep):
+    box = (BEAM.replace("2, 0.3", "2, 0.3, 0.3").replace("-9.8", "-9.8, 0").replace("0.4", "0.3")
+           .replace("14x4", "8x2x2").replace("macklin_mueller", "linear").replace("0.008", "0.004"))
+    done = sweep.study(box + "[figure mesh]\n", "--set", "study.end_time=0.2", figures=True)
+    unstable, _ = sweep.rows("runs")
+    assert unstable["status"] == "ok" and abs(unstable["vy"]) > 100
+    assert re.search("Probe.*backward_euler", done.stdout)
+    script = (sweep.folder / "out" / "mesh.gp").read_text()
+    low, high = re.search(r"xrange \[(.*):(.*)\]", script).groups()
+    assert float(high) - float(low) < 3
+
+
+def test_the_probe_is_shown_from_the_best_run(sweep):
+    done = sweep.study(OSCILLATOR, "--junit", "junit.xml")
+    x, vx = re.search(r"Probe at t = 1, .*rk4.*\n  x = (.*), vx = (.*)", done.stdout).groups()
+    assert (float(x), float(vx)) == pytest.approx((numpy.cos(2), -2 * numpy.sin(2)), rel=1e-5)
+    suite = ElementTree.parse(sweep.folder / "junit.xml").find("testsuite")
+    assert suite.get("name") == "study.ini"
+
+
 def test_a_study_in_which_every_run_diverges_says_so(sweep):
     out = draw(sweep, OSCILLATOR.replace("omega = 2", "omega = 1e30"))
     assert {"No run has a value that can be drawn.", "rk4 (5 unfinished)"} <= set(

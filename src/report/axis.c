@@ -1,5 +1,7 @@
 #include "report/axis.h"
 
+#include "report/numeral.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -130,24 +132,41 @@ void axis_fit_panels(const Figure *figure, Panel *panels, size_t count) {
   }
 }
 
+/* The roundest number near a range that is too narrow for its ticks to be written in full. */
+static double offset_of(const Axis *axis) {
+  const double width = axis->high - axis->low, middle = (axis->low + axis->high) / 2;
+  if (width > 1e-4 * fabs(middle)) {
+    return 0;
+  }
+  for (int power = (int)log10(fabs(middle)) + 1;; power--) {
+    const double offset = round(middle / pow(10, power)) * pow(10, power);
+    if (fabs(offset - middle) <= 5 * width) {
+      return offset;
+    }
+  }
+}
+
 static Ticks even_ticks(Arena *arena, const Axis *axis, size_t most) {
-  const double least = (axis->high - axis->low) / (double)most;
+  /* On a log scale they stand closer at the high end. */
+  const double ratio_of_ends = axis->low / axis->high;
+  const double squeeze = axis->is_log ? (ratio_of_ends - 1) / log(ratio_of_ends) : 1;
+  const double least =
+      (axis->high - axis->low) / fmin((double)most, fmax(5, squeeze * (double)most));
   int power = (int)floor(log10(least));
   const double ratio = least / pow(10, power);
   power += ratio > 5;
   const double step = (ratio > 5 ? 1 : ratio > 2 ? 5 : 2) * pow(10, power);
-  const int size = (int)floor(log10(fmax(fabs(axis->low), fabs(axis->high))));
-  const int shared_power = size < -3 || size > 5 ? size : 0;
-  const int decimals = shared_power > power ? shared_power - power : 0;
-  Ticks ticks = {0};
+  Ticks ticks = {.offset = offset_of(axis)};
+  const double low = axis->low - ticks.offset, high = axis->high - ticks.offset;
+  ticks.power = numeral_unit(fmax(fabs(low), fabs(high)));
+  const int decimals = ticks.power > power ? ticks.power - power : 0;
   for (size_t i = 0; i <= most; i++) {
-    Tick tick = {.value = (ceil(axis->low / step - 1e-9) + (double)i) * step, .digits = "0"};
-    if (tick.value != 0) {
-      snprintf(tick.digits, sizeof tick.digits, "%.*f", decimals,
-               tick.value / pow(10, shared_power));
-      tick.power = shared_power;
+    const double value = (ceil(low / step - 1e-9) + (double)i) * step;
+    Tick tick = {.value = ticks.offset + value, .digits = "0"};
+    if (value != 0) {
+      snprintf(tick.digits, sizeof tick.digits, "%.*f", decimals, value / pow(10, ticks.power));
     }
-    if (tick.value <= axis->high + 1e-9 * step) {
+    if (value <= high + 1e-9 * step) {
       LIST_PUSH(arena, ticks, tick);
     }
   }
@@ -184,4 +203,14 @@ static Ticks log_ticks(Arena *arena, const Axis *axis, size_t most) {
 Ticks axis_ticks(Arena *arena, const Axis *axis, size_t most) {
   return axis->is_log && axis->high > 5 * axis->low ? log_ticks(arena, axis, most)
                                                     : even_ticks(arena, axis, most);
+}
+
+const char *axis_label(Arena *arena, const Axis *axis, Ticks ticks) {
+  const char *label = axis->label;
+  if (ticks.offset != 0) {
+    label = text_format(arena, ticks.power ? "(%s %s %s)" : "%s %s %s", label,
+                        ticks.offset > 0 ? "−" : "+", numeral_text(arena, fabs(ticks.offset), 14));
+  }
+  return ticks.power ? text_format(arena, "%s / %s", label, numeral_power(arena, ticks.power))
+                     : label;
 }

@@ -23,6 +23,10 @@ double axis_value(const Axis *axis, double share);
 /* A point in such shares of the panel's axes. */
 Point axis_place(const Panel *panel, Point point);
 
+static inline bool axis_is_in_view(Point place) {
+  return place.x >= 0 && place.x <= 1 && place.y >= 0 && place.y <= 1;
+}
+
 /* Its label is `digits`, times ten to `power` unless that is 0. Either part may be missing. */
 typedef struct {
   double value;
@@ -31,7 +35,16 @@ typedef struct {
   bool is_minor;
 } Tick;
 
-typedef LIST(Tick) Ticks;
+/* What the labels of evenly spaced ticks have in common is said once: each stands for `offset` plus
+   itself times ten to `power`. */
+typedef struct {
+  LIST(Tick);
+  double offset;
+  int power;
+} Ticks;
 
 /* With at most `most` labels. */
 Ticks axis_ticks(Arena *arena, const Axis *axis, size_t most);
+
+/* With what these ticks have in common, as in "(Energy − 2) / 10⁻⁹". */
+const char *axis_label(Arena *arena, const Axis *axis, Ticks ticks);

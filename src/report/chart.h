@@ -27,7 +27,7 @@ typedef enum {
   DRAW_SMALL_MARKERS,
   DRAW_OPEN_MARKERS,
   DRAW_DOTS,
-  DRAW_FACES, /* filled polygons, the later in front */
+  DRAW_FACES, /* filled polygons; a pen of no width leaves their borders out */
   DRAW_SHADE, /* the same, behind all other curves */
 } Drawing;
 
@@ -46,10 +46,11 @@ typedef struct {
   const char *cells[LEGEND_CELLS]; /* beside it, under the panel's headings; or NULL */
 } LegendEntry;
 
-/* Text that starts at a point of the data. */
+/* Text that starts or ends at a point of the data. */
 typedef struct {
   Point at;
   const char *text;
+  bool ends_there;
 } Note;
 
 typedef struct {

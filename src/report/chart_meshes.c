@@ -1,5 +1,7 @@
 /* The mesh figure and the animation: a panel for each run, all in one view. */
 #include "report/axis.h"
+#include "report/blow_up.h"
+#include "report/numeral.h"
 #include "report/series.h"
 #include "report/surface.h"
 
@@ -14,10 +16,11 @@ typedef struct {
   uint32_t colour;
   const Surface *surface;
   bool is_flat;
+  bool is_wild; /* and so has no say in the view */
   size_t state_size;
   Array times;
   const double *states, *final_state;
-  double time_reached;
+  double time_reached, reach, magnify;
 } Motion;
 
 typedef struct {
@@ -25,6 +28,46 @@ typedef struct {
   double end_time;
   const char *caption;
 } Scene;
+
+/* The largest displacement, as a share of the body's size. */
+static double reach_of(const Motion *motion) {
+  const double *const values = motion->times.count ? motion->states : motion->final_state;
+  const size_t count = motion->state_size * (motion->times.count ? motion->times.count : 1);
+  double largest = 0;
+  for (size_t i = 0; i < count; i++) {
+    largest = fmax(largest, fabs(values[i]));
+  }
+  return largest / surface_size(motion->surface);
+}
+
+/* A swelling load looks like a blow-up in the energy. So a run that finished is wild only if it
+   also goes much further than the calmest. */
+static void pardon_the_calm(Scene *scene) {
+  double least = INFINITY;
+  for (size_t m = 0; m < scene->motions.count; m++) {
+    const Motion *const motion = &scene->motions.items[m];
+    least = text_equal(motion->status, "ok") ? fmin(least, motion->reach) : least;
+  }
+  for (size_t m = 0; m < scene->motions.count; m++) {
+    Motion *const motion = &scene->motions.items[m];
+    motion->is_wild &= !text_equal(motion->status, "ok") || motion->reach > fmax(1, 10 * least);
+  }
+}
+
+/* Motion too small to be seen is brought to about a tenth of the body's size, by a round factor.
+   Round-off is no motion. */
+static double choose_magnification(const Scene *scene) {
+  double largest = 0;
+  for (size_t m = 0; m < scene->motions.count; m++) {
+    const Motion *const motion = &scene->motions.items[m];
+    largest = motion->is_wild ? largest : fmax(largest, motion->reach);
+  }
+  if (largest > 0.02 || largest < 1e-13) {
+    return 1;
+  }
+  const double most = 0.15 / largest, decade = pow(10, floor(log10(most)));
+  return decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
+}
 
 static Scene find_scene(Arena *arena, const Results *results, const Figure *figure) {
   const Table *const runs = results_find(results, "runs");
@@ -47,26 +90,33 @@ static Scene find_scene(Arena *arena, const Results *results, const Figure *figu
     const size_t mesh = (size_t)table_number(runs, "mesh_row", row);
     surfaces[mesh] = surfaces[mesh] ? surfaces[mesh] : surface_create(arena, meshes, mesh);
     const Array final_state = table_array(runs, "final_position", row);
-    const Motion motion = {.title = group.title
-                                        ? text_format(arena, "%s, %s", series->label, group.title)
-                                        : series->label,
-                           .status = table_text(runs, "status", row),
-                           .colour = series->scheme_colour,
-                           .surface = surfaces[mesh],
-                           .is_flat = table_number(meshes, "dimension", mesh) == 2,
-                           .state_size = table_array(meshes, "points", mesh).count,
-                           .times = table_array(runs, "state_time", row),
-                           .states = table_array(runs, "state_position", row).values,
-                           .final_state = final_state.values,
-                           .time_reached = table_number(runs, "time", row)};
+    Motion motion = {.title = group.title ? text_format(arena, "%s, %s", series->label, group.title)
+                                          : series->label,
+                     .status = table_text(runs, "status", row),
+                     .colour = series->scheme_colour,
+                     .surface = surfaces[mesh],
+                     .is_flat = table_number(meshes, "dimension", mesh) == 2,
+                     .is_wild = blows_up(runs, row),
+                     .state_size = table_array(meshes, "points", mesh).count,
+                     .times = table_array(runs, "state_time", row),
+                     .states = table_array(runs, "state_position", row).values,
+                     .final_state = final_state.values,
+                     .time_reached = table_number(runs, "time", row)};
     if (motion.surface && (motion.times.count > 0 || final_state.count == motion.state_size)) {
+      motion.reach = reach_of(&motion);
       LIST_PUSH(arena, scene.motions, motion);
       scene.end_time = fmax(scene.end_time, motion.time_reached);
     }
   }
+  pardon_the_calm(&scene);
+  const double magnify = figure->magnify > 0 ? figure->magnify : choose_magnification(&scene);
+  for (size_t m = 0; m < scene.motions.count; m++) {
+    scene.motions.items[m].magnify = magnify;
+  }
+  const char *const factor = numeral_text(arena, magnify, 6);
   scene.caption = text_format(
       arena, "%s%s",
-      figure->magnify == 1 ? "" : text_format(arena, "Displacements × %g. ", figure->magnify),
+      magnify == 1 ? "" : text_format(arena, "Displacements magnified %s times. ", factor),
       grouping.caption ? grouping.caption : "");
   return scene;
 }
@@ -84,20 +134,26 @@ static size_t state_nearest(const Motion *motion, double time) {
 static void add_state(Arena *arena, const Figure *figure, const Motion *motion, size_t state,
                       double paleness, const char *legend, Panel *panel) {
   const size_t most_faces = figure->kind == FIGURE_MESH ? MOST_STILL_FACES : MOST_MOVING_FACES;
-  const bool is_tame = text_equal(motion->status, "ok") || (state == 0 && motion->times.count > 0);
+  const bool is_tame = !motion->is_wild || (state == 0 && motion->times.count > 0);
   const double *const displacements =
       motion->times.count > 0 ? motion->states + state * motion->state_size : motion->final_state;
-  const Pose pose = {motion->surface, displacements, figure->magnify,
+  const Pose pose = {motion->surface, displacements, motion->magnify,
                      is_tame ? POINT_TAME : POINT_ASIDE};
   const Pen bold = {.colour = pen_shade(motion->colour, paleness), .width = 0.8};
-  if (surface_face_count(motion->surface) <= most_faces) {
-    const Pen fine = {.colour = pen_shade(bold.colour, 0.25),
-                      .fill = pen_shade(motion->colour, 0.7 + 0.35 * paleness),
-                      .width = 0.3};
+  const bool has_faces = surface_face_count(motion->surface) <= most_faces;
+  const SurfaceLines lines = surface_lines(arena, &pose, has_faces && !motion->is_flat);
+  if (has_faces) {
+    Pen fine = {.colour = pen_shade(bold.colour, 0.25),
+                .fill = pen_shade(motion->colour, 0.7 + 0.35 * paleness),
+                .width = 0.3};
+    const Curve grid = {DRAW_LINE, fine, lines.grid};
+    /* gnuplot draws all borders over all fills, which in 3D would show those of hidden faces. */
+    fine.width = motion->is_flat ? fine.width : 0;
     panel_add(arena, panel, (Curve){DRAW_FACES, fine, surface_faces(arena, &pose)}, legend);
+    panel_add(arena, panel, grid, NULL);
     legend = NULL;
   }
-  panel_add(arena, panel, (Curve){DRAW_LINE, bold, surface_outline(arena, &pose)}, legend);
+  panel_add(arena, panel, (Curve){DRAW_LINE, bold, lines.outline}, legend);
 }
 
 static bool has_stopped(const Motion *motion, double time) {
@@ -105,13 +161,13 @@ static bool has_stopped(const Motion *motion, double time) {
 }
 
 static Panel empty_panel(Arena *arena, const Figure *figure, const Motion *motion, double time) {
-  return (Panel){
-      .title = motion->title,
-      .alarm = has_stopped(motion, time)
-                   ? text_format(arena, "%s at t = %.4g", motion->status, motion->time_reached)
-                   : NULL,
-      .x = {.label = figure->x.label ? figure->x.label : "x"},
-      .y = {.label = figure->y.label ? figure->y.label : "y"}};
+  return (Panel){.title = motion->title,
+                 .alarm = has_stopped(motion, time)
+                              ? text_format(arena, "%s at t = %s", motion->status,
+                                            numeral_text(arena, motion->time_reached, 4))
+                              : NULL,
+                 .x = {.label = figure->x.label ? figure->x.label : "x"},
+                 .y = {.label = figure->y.label ? figure->y.label : "y"}};
 }
 
 /* A torn mesh would fill its panel with colour, so one that leaves the view is only wires. */
@@ -155,8 +211,8 @@ Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figur
       if (state != previous) {
         const double paleness = has_states ? 0.8 * (double)(count - 1 - i) / (double)count : 0;
         const double time = has_states ? motion->times.values[state] : motion->time_reached;
-        add_state(arena, figure, motion, state, paleness, text_format(arena, "t = %.4g", time),
-                  &panel);
+        add_state(arena, figure, motion, state, paleness,
+                  text_format(arena, "t = %s", numeral_text(arena, time, 4)), &panel);
       }
       previous = state;
     }
@@ -165,6 +221,15 @@ Frames chart_snapshots(Arena *arena, const Results *results, const Figure *figur
   }
   fit_view(figure, chart.panels.items, chart.panels.count);
   return chart_still(arena, chart);
+}
+
+/* The time has as many letters in every frame, so that it stands still. */
+static const char *frame_caption(Arena *arena, const Scene *scene, double time) {
+  const int power = numeral_unit(scene->end_time);
+  const double unit = pow(10, power);
+  const int decimals = (int)fmax(0, 2 - floor(log10(fmax(scene->end_time / unit, 0.01))));
+  return text_format(arena, "t = %.*f%s%s   %s", decimals, time / unit, power ? "×" : "",
+                     power ? numeral_power(arena, power) : "", scene->caption);
 }
 
 Frames chart_animation(Arena *arena, const Results *results, const Figure *figure) {
@@ -192,10 +257,9 @@ Frames chart_animation(Arena *arena, const Results *results, const Figure *figur
       *panel = empty_panel(arena, figure, motion, time);
       add_state(arena, figure, motion, state_nearest(motion, time), 0, NULL, panel);
     }
-    const int decimals = (int)fmax(0, 2 - floor(log10(fmax(scene.end_time, 1e-30))));
     LIST_PUSH(arena, frames,
               (Chart){.panels = {panels + frame * width, width, width},
-                      .caption = text_format(arena, "t = %.*f   %s", decimals, time, scene.caption),
+                      .caption = frame_caption(arena, &scene, time),
                       .columns = width == 4  ? 2
                                  : width < 3 ? width
                                              : 3,

@@ -1,6 +1,8 @@
 /* The energy, trace and phase figures: a curve for each run, through its samples. */
 #include "report/axis.h"
+#include "report/blow_up.h"
 #include "report/curves.h"
+#include "report/numeral.h"
 #include "report/series.h"
 
 #include <math.h>
@@ -40,15 +42,6 @@ static Array samples_of(Arena *arena, const Table *runs, size_t row, const Quant
   return samples;
 }
 
-/* Energy that grows faster than the cube of time is a blow-up, and anything slower a drift. */
-static bool blows_up(const Table *runs, size_t row) {
-  const Array energy = table_array(runs, "sample_energy", row);
-  return !text_equal(table_text(runs, "status", row), "ok") ||
-         (text_equal(table_text(runs, "energy_trend", row), "growing") && energy.count > 0 &&
-          energy.values[energy.count - 1] - energy.values[0] >
-              8 * (energy.values[energy.count / 2] - energy.values[0]));
-}
-
 /* Over time, only the samples in view and their two neighbours. */
 static Points run_points(Arena *arena, const Figure *figure, const Table *runs, size_t row) {
   const Array x = samples_of(arena, runs, row, figure->x.quantity);
@@ -71,9 +64,10 @@ static Points run_points(Arena *arena, const Figure *figure, const Table *runs, 
 
 static const char *run_label(Arena *arena, const Table *runs, const Series *series) {
   const char *const status = table_text(runs, "status", series->row);
-  return text_equal(status, "ok") ? series->label
-                                  : text_format(arena, "%s (%s at t = %.4g)", series->label, status,
-                                                table_number(runs, "time", series->row));
+  return text_equal(status, "ok")
+             ? series->label
+             : text_format(arena, "%s (%s at t = %s)", series->label, status,
+                           numeral_text(arena, table_number(runs, "time", series->row), 4));
 }
 
 /* Such a panel is best seen on a log scale. */
@@ -93,8 +87,7 @@ static bool has_only_vast_blow_ups(const Panel *panel) {
 }
 
 static void add_band(Arena *arena, Envelope envelope, Pen pen, Panel *panel) {
-  const uint32_t pale = pen_shade(pen.colour, 0.8);
-  Curve shade = {DRAW_SHADE, {.colour = pale, .fill = pale}, {0}};
+  Curve shade = {DRAW_SHADE, {.fill = pen_shade(pen.colour, 0.8)}, {0}};
   for (size_t i = 0; i < envelope.upper.count; i++) {
     LIST_PUSH(arena, shade.points, envelope.upper.items[i]);
   }
@@ -120,6 +113,20 @@ static bool wrap_fast_curves(Arena *arena, const Figure *figure, Panel *panel) {
     }
   }
   return has_any;
+}
+
+/* One of round-off is no thicker than its line, and needs no word in the caption. */
+static bool has_visible_band(const Panel *panel) {
+  bool has_one = false;
+  for (size_t c = 0; c < panel->curves.count; c++) {
+    const Points rim = panel->curves.items[c].points;
+    for (size_t i = 0; panel->curves.items[c].drawing == DRAW_SHADE && i < rim.count / 2; i++) {
+      has_one |= !(axis_share(&panel->y, rim.items[i].y) -
+                       axis_share(&panel->y, rim.items[rim.count - 1 - i].y) <
+                   0.005);
+    }
+  }
+  return has_one;
 }
 
 static Rows rows_to_show(Arena *arena, const Table *runs, const Figure *figure, Rows selected) {
@@ -192,11 +199,12 @@ Frames chart_samples(Arena *arena, const Results *results, const Figure *figure)
     }
     panel.y = axis_create(&figure->y, label_of(results, y),
                           is_error(y) || has_only_vast_blow_ups(&panel));
-    has_fast_curves |= wrap_fast_curves(arena, figure, &panel);
+    has_fast_curves |= wrap_fast_curves(arena, figure, &panel) && is_error(y);
     LIST_PUSH(arena, chart.panels, panel);
   }
   axis_fit_panels(figure, chart.panels.items, chart.panels.count);
   for (size_t g = 0; g < chart.panels.count; g++) {
+    has_fast_curves |= has_visible_band(&chart.panels.items[g]);
     curves_finish(arena, &chart.panels.items[g]);
   }
   const char *const remark =

@@ -91,9 +91,13 @@ static void add_extrapolation(Arena *arena, const Table *table, const Series *se
   panel_add(arena, panel, end, NULL);
 }
 
-static void add_convergence(Arena *arena, const Table *table, const Series *series, Panel *panel) {
+static void add_convergence(Arena *arena, const Table *table, const Series *series, double unit,
+                            Panel *panel) {
   const Points points = points_of(arena, table_array(table, "spacings", series->row),
                                   table_array(table, "values", series->row));
+  for (size_t i = 0; i < points.count; i++) {
+    points.items[i].x /= unit;
+  }
   const double order = table_number(table, "order", series->row);
   const double gci = table_number(table, "gci", series->row);
   LegendEntry entry = {DRAW_MARKED_LINE, series->pen, series->label, {0}};
@@ -124,23 +128,53 @@ static Rows finest_rows(Arena *arena, const Table *table, const Figure *figure,
   return rows;
 }
 
+/* Of the magnitudes in a column of arrays. */
+typedef struct {
+  double least, largest;
+} Extremes;
+
+static Extremes extremes_of(const Table *table, const char *column, Rows rows) {
+  Extremes extremes = {INFINITY, 0};
+  for (size_t r = 0; r < rows.count; r++) {
+    const Array array = table_array(table, column, rows.items[r]);
+    for (size_t i = 0; i < array.count; i++) {
+      extremes.least = fmin(extremes.least, fabs(array.values[i]));
+      extremes.largest = fmax(extremes.largest, fabs(array.values[i]));
+    }
+  }
+  return extremes;
+}
+
+/* A component this much smaller than another is zero but for the mesh's lack of symmetry. */
+static const double NEGLIGIBLE = 1e-4;
+
 Frames chart_mesh_convergence(Arena *arena, const Results *results, const Figure *figure) {
   static const char *const COMPONENTS[] = {"x", "y", "z"};
   const Table *const table = results_find(results, "mesh_orders");
   Chart chart = {0};
+  Rows rows[COUNT(COMPONENTS)];
+  double largest = 0;
   for (size_t c = 0; table && c < COUNT(COMPONENTS); c++) {
-    const Grouping grouping =
-        series_group(arena, results, table, finest_rows(arena, table, figure, COMPONENTS[c]),
-                     SERIES_OF_RUNS, figure->panels ? figure->panels : "none");
+    rows[c] = finest_rows(arena, table, figure, COMPONENTS[c]);
+    largest = fmax(largest, extremes_of(table, "values", rows[c]).largest);
+  }
+  for (size_t c = 0; table && c < COUNT(COMPONENTS); c++) {
+    if (extremes_of(table, "values", rows[c]).largest < NEGLIGIBLE * largest) {
+      continue;
+    }
+    const double finest = extremes_of(table, "spacings", rows[c]).least;
+    const Grouping grouping = series_group(arena, results, table, rows[c], SERIES_OF_RUNS,
+                                           figure->panels ? figure->panels : "none");
     for (size_t g = 0; g < grouping.groups.count; g++) {
       const Group *const group = &grouping.groups.items[g];
       const char *const label = text_format(arena, "Displacement in %s", COMPONENTS[c]);
       Panel panel = {.title = group->title,
                      .headings = {"order", "GCI"},
-                     .x = axis_create(&figure->x, "Mesh spacing", false),
+                     .x =
+                         axis_create(&figure->x, "Element size relative to the finest mesh", false),
                      .y = axis_create(&figure->y, label, false)};
       for (size_t i = 0; i < group->series.count; i++) {
-        add_convergence(arena, table, &group->series.items[i], &panel);
+        add_convergence(arena, table, &group->series.items[i], finest, &panel);
       }
       axis_fit(figure, &panel, 1);
       LIST_PUSH(arena, chart.panels, panel);

@@ -67,13 +67,9 @@ static double distance(Point from, Point to) {
   return sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
 }
 
-static bool is_in_view(Point place) {
-  return place.x >= 0 && place.x <= 1 && place.y >= 0 && place.y <= 1;
-}
-
 static bool is_straight(const Point *places, size_t first, size_t last) {
   const Point from = places[first];
-  if (is_in_view(from) != is_in_view(places[last])) {
+  if (axis_is_in_view(from) != axis_is_in_view(places[last])) {
     return false;
   }
   const double across = places[last].x - from.x, up = places[last].y - from.y;
@@ -114,14 +110,15 @@ static Points thin_evenly(Arena *arena, Points points) {
 static double ink_of(const Point *places, size_t count) {
   double ink = 0;
   for (size_t i = 1; i < count; i++) {
-    ink +=
-        is_in_view(places[i - 1]) && is_in_view(places[i]) ? distance(places[i - 1], places[i]) : 0;
+    ink += axis_is_in_view(places[i - 1]) && axis_is_in_view(places[i])
+               ? distance(places[i - 1], places[i])
+               : 0;
   }
   return ink;
 }
 
 static bool is_clear(Point place, Points taken) {
-  bool stands_clear = is_in_view(place);
+  bool stands_clear = axis_is_in_view(place);
   for (size_t i = 0; stands_clear && i < taken.count; i++) {
     stands_clear = distance(place, taken.items[i]) > MARKER_CLEARANCE;
   }
@@ -135,7 +132,7 @@ static Points choose_markers(Arena *arena, Points points, const Point *places, P
     return points;
   }
   size_t count = points.count;
-  while (count > 0 && !is_in_view(places[count - 1])) {
+  while (count > 0 && !axis_is_in_view(places[count - 1])) {
     count--;
   }
   Points markers = {0};

@@ -1,6 +1,7 @@
 #include "report/html.h"
 
 #include "report/escape.h"
+#include "report/probe_text.h"
 #include "report/sheet.h"
 
 #include <resolv.h>
@@ -124,6 +125,10 @@ bool html_write(const Results *results, const char *title, const Pictures *pictu
   write_element(file, "h1", title);
   write_element(file, "p", sheet_headline(&arena, results));
   write_sheets(file, &arena, results, "Verdicts", VERDICTS, COUNT(VERDICTS));
+  const TextList probe = probe_text(&arena, results);
+  if (probe.count > 0) {
+    write_element(file, "p", text_join(&arena, probe.items, probe.count, " "));
+  }
   if (pictures->count > 0) {
     fputs("<h2>Figures</h2>\n<div class=\"figures\">\n", file);
     for (size_t i = 0; i < pictures->count; i++) {

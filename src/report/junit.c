@@ -33,10 +33,12 @@ static void write_suite(FILE *file, const Results *results) {
   const Table *const study = results_find(results, "study");
   const Table *const expectations = results_find(results, "expectations");
   const size_t count = expectations ? expectations->row_count : 0;
+  const char *const title = table_text(study, "title", 0), *const path =
+                                                               table_text(study, "path", 0);
 
   fputs("  <testsuite", file);
-  write_attribute(file, "name", table_text(study, "title", 0));
-  write_attribute(file, "file", table_text(study, "path", 0));
+  write_attribute(file, "name", title[0] ? title : path);
+  write_attribute(file, "file", path);
   fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", count,
           results_unmet_count(results));
   for (size_t row = 0; row < count; row++) {

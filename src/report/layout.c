@@ -35,12 +35,13 @@ static double widest_tick(Ticks ticks) {
   double widest = 0;
   for (size_t i = 0; i < ticks.count; i++) {
     const Tick *const tick = &ticks.items[i];
-    const double power =
-        tick->power ? 1.8 + 0.5 * (tick->power < 0) + 0.5 * floor(log10(abs(tick->power))) : 0;
-    const double sign = tick->digits[0] == '-' ? 0.3 : 0;
-    const double times = tick->power && tick->digits[0] ? 0.6 : 0;
-    widest = tick->is_minor ? widest
-                            : fmax(widest, sign + page_text_width(tick->digits) + times + power);
+    const double raised =
+        tick->power ? 0.84 * (tick->power < 0) + 0.635 * (1 + floor(log10(abs(tick->power)))) : 0;
+    const double power = tick->power ? page_text_width(tick->digits[0] ? "+10" : "10") : 0;
+    const bool is_negative = tick->digits[0] == '-'; /* a minus is as wide as a plus */
+    const double digits =
+        page_text_width(tick->digits + is_negative) + page_text_width(is_negative ? "+" : "");
+    widest = tick->is_minor ? widest : fmax(widest, digits + power + 0.8 * raised);
   }
   return widest;
 }
@@ -74,14 +75,17 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
   const double middle = (box.left + box.right) / 2;
   double y = box.bottom + EDGE * size;
   if (!setter->chart->hides_axes) {
-    const double upright = size_to_fit(setter, panel->y.label, size, height + 4 * size);
-    const double half_length = upright * page_text_width(panel->y.label) / 2;
-    LIST_PUSH(setter->arena, setter->page.labels,
-              (Label){panel->y.label, cell_left + (LINE + EDGE) * size / 2,
-                      fmax(half_length, (box.top + box.bottom) / 2), upright,
-                      .alignment = ALIGN_UPRIGHT});
+    const char *const upright = axis_label(setter->arena, &box.y, box.y_ticks);
+    const double room = height + 2 * size, type = size_to_fit(setter, upright, size, room);
+    box.label_width =
+        add_text(setter,
+                 (Label){upright, cell_left + EDGE * size / 2,
+                         (box.top + box.bottom) / 2 + size / 4, type, .alignment = ALIGN_UPRIGHT},
+                 room);
     y += LINE * size;
-    y += add_text(setter, (Label){panel->x.label, middle, y, size, .alignment = ALIGN_CENTRE},
+    y += add_text(setter,
+                  (Label){axis_label(setter->arena, &box.x, box.x_ticks), middle, y, size,
+                          .alignment = ALIGN_CENTRE},
                   width);
   }
   const double alarm = add_text(
@@ -93,7 +97,7 @@ static double add_panel(Typesetter *setter, const Panel *panel, Box box, double 
     LIST_PUSH(setter->arena, setter->page.labels,
               (Label){note->text, box.left + width * axis_share(&box.x, note->at.x),
                       box.bottom - height * axis_share(&box.y, note->at.y), SMALL_TYPE * size,
-                      ALIGN_LEFT, .colour = NOTE_COLOUR});
+                      note->ends_there ? ALIGN_RIGHT : ALIGN_LEFT, .colour = NOTE_COLOUR});
   }
   LIST_PUSH(setter->arena, setter->page.boxes, box);
   return y;
@@ -175,23 +179,29 @@ static double add_row(Typesetter *setter, size_t first, Margins margins, double 
   return add_legends(setter, first, end, bottom) + EDGE * setter->size / 2;
 }
 
+/* Over or under all panels: in line with them, as far as the page lets it. */
+static double add_centred(Typesetter *setter, Label label, Margins margins) {
+  const double width = setter->page.width, room = width - 2 * EDGE * setter->size;
+  const double spare = fmax(0, room - label.size * page_text_width(label.text));
+  label.x = (width + fmin(margins.left - margins.right, spare)) / 2;
+  label.alignment = ALIGN_CENTRE;
+  return add_text(setter, label, room);
+}
+
 static void set_page(Typesetter *setter, Margins margins, double box_height) {
-  const double size = setter->size, width = setter->page.width, room = width - 2 * EDGE * size;
+  const double size = setter->size, width = setter->page.width;
   const char *const title = setter->figure->title;
+  const double title_size = size_to_fit(setter, title, 1.125 * size, width - 2 * EDGE * size);
   setter->page = (Page){.width = width};
   double y = EDGE * size;
-  y += add_text(setter,
-                (Label){title, width / 2, y, size_to_fit(setter, title, 1.125 * size, room),
-                        .alignment = ALIGN_CENTRE},
-                room);
+  y += add_centred(setter, (Label){title, .y = y, .size = title_size}, margins);
   for (size_t first = 0; first < setter->chart->panels.count; first += setter->columns) {
     y = add_row(setter, first, margins, y + (first > 0 ? 2 : 0.5) * EDGE * size, box_height);
   }
   const double caption_size = setter->figure->kind == FIGURE_ANIMATION ? size : SMALL_TYPE * size;
-  y += add_text(setter,
-                (Label){setter->chart->caption, width / 2, y, caption_size, ALIGN_CENTRE,
-                        .colour = NOTE_COLOUR},
-                room);
+  y += add_centred(
+      setter, (Label){setter->chart->caption, .y = y, .size = caption_size, .colour = NOTE_COLOUR},
+      margins);
   setter->page.height = ceil(y + EDGE * size);
 }
 
@@ -199,7 +209,8 @@ static Margins margins_for_ticks(const Typesetter *setter) {
   Margins margins = {1, 1};
   for (size_t i = 0; !setter->chart->hides_axes && i < setter->page.boxes.count; i++) {
     const Box *const box = &setter->page.boxes.items[i];
-    margins.left = fmax(margins.left, LINE + 1 + widest_tick(box->y_ticks));
+    margins.left =
+        fmax(margins.left, box->label_width / setter->size + 1.1 + widest_tick(box->y_ticks));
     margins.right = fmax(margins.right, 0.2 + widest_tick(box->x_ticks) / 2);
   }
   return (Margins){margins.left * setter->size, margins.right * setter->size};
@@ -234,22 +245,31 @@ static double natural_box_height(const Typesetter *setter, Margins margins) {
   return width * (is_stack ? 0.55 : setter->columns > 2 ? 0.9 : setter->columns > 1 ? 0.65 : 0.75);
 }
 
-/* Ticks set the margins, and text the height that is left; so the page is set more than once. */
+/* Where the figure has a size, the boxes get the height that the text leaves. */
+static void set_sized_page(Typesetter *setter, Margins margins) {
+  const double box_height = fmax(setter->size, natural_box_height(setter, margins));
+  set_page(setter, margins, box_height);
+  const double *const size = setter->figure->size;
+  if (size) {
+    const double rows = ceil((double)setter->chart->panels.count / (double)setter->columns);
+    const double spare = round(size[1] * POINTS_IN_A_CENTIMETRE) - setter->page.height;
+    set_page(setter, margins, fmax(3 * setter->size, box_height + spare / rows));
+  }
+}
+
+/* Ticks set the margins, and margins the room for ticks; so the page is set until they agree. */
 Page layout_page(Arena *arena, const Figure *figure, const Chart *chart) {
   Typesetter setter = {arena, figure, chart, figure->font_size,
                        .columns = count_columns(figure, chart)};
   setter.page.width = figure->size         ? round(figure->size[0] * POINTS_IN_A_CENTIMETRE)
                       : setter.columns > 1 ? TWO_COLUMNS
                                            : ONE_COLUMN;
-  Margins margins = {4 * setter.size, setter.size};
-  set_page(&setter, margins, fmax(setter.size, natural_box_height(&setter, margins)));
-  margins = margins_for_ticks(&setter);
-  const double box_height = fmax(setter.size, natural_box_height(&setter, margins));
-  set_page(&setter, margins, box_height);
-  if (figure->size) {
-    const double rows = ceil((double)chart->panels.count / (double)setter.columns);
-    const double spare = round(figure->size[1] * POINTS_IN_A_CENTIMETRE) - setter.page.height;
-    set_page(&setter, margins, fmax(3 * setter.size, box_height + spare / rows));
+  set_sized_page(&setter, (Margins){4 * setter.size, setter.size});
+  Margins margins = {0}, needed = margins_for_ticks(&setter);
+  while (needed.left > margins.left || needed.right > margins.right) {
+    margins = (Margins){fmax(margins.left, needed.left), fmax(margins.right, needed.right)};
+    set_sized_page(&setter, margins);
+    needed = margins_for_ticks(&setter);
   }
   return setter.page;
 }

@@ -7,8 +7,14 @@
 enum { MOST_LINES = 12 };
 
 /* Roughly those of DejaVu Sans, the widest font that commonly stands in for Helvetica. */
-static double byte_width(char byte) {
+static double byte_width(const char *at) {
+  const char byte = *at;
   const unsigned char code = (unsigned char)byte;
+  const bool is_raised =
+      code == 0xC2 ? at[1] && strchr("\xB2\xB3\xB9", at[1]) : code == 0xE2 && at[1] == '\x81';
+  if (is_raised) {
+    return 0.45;
+  }
   if (code >= 0x80) {
     return code < 0xC0 ? 0 : code < 0xE3 ? 0.7 : 1.05;
   }
@@ -24,7 +30,7 @@ static double byte_width(char byte) {
 double page_text_width(const char *text) {
   double width = 0;
   for (; text && *text; text++) {
-    width += byte_width(*text);
+    width += byte_width(text);
   }
   return width;
 }
@@ -33,8 +39,9 @@ double page_text_width(const char *text) {
 static size_t line_length(const char *text, double room) {
   size_t length = 0, words_length = 0;
   for (double width = 0; text[length]; length++) {
-    words_length = text[length] == ' ' ? length : words_length;
-    width += byte_width(text[length]);
+    const bool is_divisor = length > 0 && text[length - 1] == '/';
+    words_length = text[length] == ' ' && !is_divisor ? length : words_length;
+    width += byte_width(text + length);
     if (width > fmax(room, 2) + 1e-9) {
       return words_length ? words_length : length;
     }
@@ -49,7 +56,8 @@ double page_add_text(Arena *arena, Page *page, Label label, double room) {
     const size_t length = line_length(rest, room / label.size);
     Label line = label;
     line.text = text_copy(arena, rest, length);
-    line.y += LINE * label.size * ((double)count + 0.5);
+    *(label.alignment == ALIGN_UPRIGHT ? &line.x : &line.y) +=
+        LINE * label.size * ((double)count + 0.5);
     line.tight_room = label.size * page_text_width(line.text) > 0.75 * room ? room : 0;
     LIST_PUSH(arena, page->labels, line);
     rest += length + strspn(rest + length, " ");

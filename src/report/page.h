@@ -14,7 +14,7 @@ enum { POINTS_IN_AN_INCH = 72 };
 
 enum { NOTE_COLOUR = 0x404040 };
 
-typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_UPRIGHT } Alignment;
+typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT, ALIGN_UPRIGHT } Alignment;
 
 /* One line of text; `y` is its middle. */
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
   double left, right, top, bottom;
   Axis x, y; /* the panel's, widened where the chart keeps its shape */
   Ticks x_ticks, y_ticks;
+  double label_width; /* what the upright label takes */
 } Box;
 
 typedef struct {
@@ -47,5 +48,6 @@ typedef struct {
 /* In sizes of the type, and 0 for NULL. */
 double page_text_width(const char *text);
 
-/* Sets lines no wider than `room` from `label.y` downwards, and gives the height that they take. */
+/* Sets lines no wider than `room` from `label.y` downwards, or upright ones from `label.x` to the
+   right, and gives the depth that they take. */
 double page_add_text(Arena *arena, Page *page, Label label, double room);

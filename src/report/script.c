@@ -59,7 +59,7 @@ static void write_place(const Writer *writer, double x, double y) {
 }
 
 static void write_label(const Writer *writer, const Label *label) {
-  static const char *const ALIGNMENTS[] = {"left", "center", "center rotate by 90"};
+  static const char *const ALIGNMENTS[] = {"left", "center", "right", "center rotate by 90"};
   FILE *const file = writer->file;
   fputs("set label \"", file);
   if (writer->is_tex) { /* TeX's own fonts come in whole points; the phantom levels the baselines */
@@ -157,8 +157,12 @@ static void write_curve(const Writer *writer, const Curve *curve, size_t number)
   const Pen pen = curve->pen;
   fprintf(file, ", \\\n  $panel%zu_curve%zu", writer->panel_number, number);
   if (curve->drawing == DRAW_FACES || curve->drawing == DRAW_SHADE) {
-    fprintf(file, " with filledcurves closed fc rgb \"#%06X\" fs solid border rgb \"#%06X\" lw %g",
-            pen.fill, pen.colour, pen.width);
+    fprintf(file, " with filledcurves closed fc rgb \"#%06X\" fs solid", pen.fill);
+    if (pen.width > 0) {
+      fprintf(file, " border rgb \"#%06X\" lw %g", pen.colour, pen.width);
+    } else {
+      fputs(" noborder", file);
+    }
   } else if (curve->drawing == DRAW_LINE) {
     fputs(" with lines", file);
     write_line_style(writer, pen);

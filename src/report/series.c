@@ -1,6 +1,7 @@
 #include "report/series.h"
 
 #include "base/hash.h"
+#include "report/numeral.h"
 #include "report/spread.h"
 
 #include <math.h>
@@ -73,8 +74,8 @@ static const char *describe(const Grouper *grouper, Columns columns, size_t row)
                     : text_format(arena, "%s = %s", column->name, column->texts[row]));
     } else if (column->numbers && !isnan(column->numbers[row]) && !(is_step && is_adaptive)) {
       LIST_PUSH(arena, parts,
-                text_format(arena, "%s = %.*g", is_step ? "Δt" : column->name, is_step ? 4 : 8,
-                            column->numbers[row]));
+                text_format(arena, "%s = %s", is_step ? "Δt" : column->name,
+                            numeral_text(arena, column->numbers[row], is_step ? 4 : 8)));
     }
   }
   return text_join(arena, parts.items, parts.count, ", ");

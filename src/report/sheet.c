@@ -69,7 +69,7 @@ static const Layout LAYOUTS[] = {
                {"order", "order", AS_SLOPE}, {"gci", "GCI", AS_PERCENT},
                {"convergence", "convergence", AS_WORD}, {"limited_by", "limited by", AS_WORD},
                {"note", "note", AS_REMARK})},
-    [SHEET_STABILITY] = {"stability", "Stability", "row",
+    [SHEET_STABILITY] = {"stability", "Stability (omega in radians per unit of time)", "row",
         FIELDS(SCHEME, {"omega_min", "lowest omega", AS_NUMBER},
                {"omega_max", "highest omega", AS_NUMBER},
                {"predicted_dt", "predicted dt", AS_LIMIT},
@@ -214,11 +214,16 @@ static void add_tally(Arena *arena, const Results *results, const Layout *layout
   size_t count_by_rank[MOST_OUTCOMES] = {0};
   const Rows rows = kept_rows(arena, layout, find_table(results, layout), count_by_rank);
   TextList parts = {0};
-  for (size_t rank = 0; layout->outcomes[rank]; rank++) {
+  size_t rank = 0;
+  for (; layout->outcomes[rank]; rank++) {
     if (count_by_rank[rank] > 0) {
       LIST_PUSH(arena, parts,
                 text_format(arena, "%zu %s", count_by_rank[rank], layout->outcomes[rank]));
     }
+  }
+  if (parts.count > 0 && count_by_rank[rank] > 0) {
+    LIST_PUSH(arena, parts,
+              text_format(arena, "%zu with no %s", count_by_rank[rank], layout->outcome));
   }
   if (parts.count > 0) {
     LIST_PUSH(arena, *sentences,

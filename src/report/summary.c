@@ -1,6 +1,7 @@
 /* What a terminal shows. The verdicts and the failures come last, where the eye rests. */
 #include "base/results.h"
 #include "report/escape.h"
+#include "report/probe_text.h"
 #include "report/report.h"
 #include "report/sheet.h"
 
@@ -32,6 +33,13 @@ void report_print_failures(FILE *stream, const Results *results) {
   }
 }
 
+static void print_probe(FILE *stream, TextList lines) {
+  for (size_t i = 0; i < lines.count; i++) {
+    print_field(stream, i > 0 ? "  " : "", lines.items[i]);
+    fputs(i + 1 < lines.count ? "\n" : "\n\n", stream);
+  }
+}
+
 void report_print(FILE *stream, const Results *results) {
   static const struct {
     SheetKind kind;
@@ -51,6 +59,9 @@ void report_print(FILE *stream, const Results *results) {
     }
     if (sheet.row_count > 0) {
       sheet_write_terminal(stream, &sheet);
+    }
+    if (SHOWN[i].kind == SHEET_REFERENCES) {
+      print_probe(stream, probe_text(&arena, results));
     }
   }
   fprintf(stream, "%s\n", sheet_headline(&arena, results));

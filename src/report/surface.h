@@ -12,6 +12,9 @@ const Surface *surface_create(Arena *arena, const Table *meshes, size_t row);
 /* About how many faces can be seen. */
 size_t surface_face_count(const Surface *surface);
 
+/* The longest side of the box around the mesh at rest. */
+double surface_size(const Surface *surface);
+
 /* The mesh moved by `magnify` times the displacements, which are node by node. */
 typedef struct {
   const Surface *surface;
@@ -20,8 +23,13 @@ typedef struct {
   PointWeight weight;
 } Pose;
 
-/* Closed paths, from the back to the front. */
+/* Closed paths around the faces that are turned to the eye, hidden or not. */
 Points surface_faces(Arena *arena, const Pose *pose);
 
-/* The rim and the sharp edges that face the eye. */
-Points surface_outline(Arena *arena, const Pose *pose);
+/* What can be seen of the edges. */
+typedef struct {
+  Points outline; /* the rim and the sharp edges */
+  Points grid;    /* the others, where they were asked for */
+} SurfaceLines;
+
+SurfaceLines surface_lines(Arena *arena, const Pose *pose, bool with_grid);

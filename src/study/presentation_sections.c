@@ -107,8 +107,9 @@ const Key FIGURE_KEYS[] = {
      .help = "At most so many pictures of an animation follow the initial one"},
     {"duration", KEY_NUMBER, BETWEEN(0.1, 600), .fallback = "4",
      .help = "Seconds that an animation plays for"},
-    {"magnify", KEY_NUMBER, .range = RANGE_POSITIVE, .fallback = "1",
-     .help = "Factor on the displacements in a mesh figure or an animation"},
+    {"magnify", KEY_NUMBER, .range = RANGE_POSITIVE,
+     .help = "Factor on the displacements in a mesh figure or an animation; by default 1, or "
+             "enough to show small ones"},
     {0},
 };
 
@@ -219,6 +220,7 @@ static bool read_figure(Arena *arena, const Section *section, const Context *con
   }
   const Value *const title = setting(&settings, "title");
   const Value *const size = setting(&settings, "size");
+  const Value *const magnify = setting(&settings, "magnify");
   *figure = (Figure){
       .name = section->name[0] ? file_stem(arena, section->name) : KINDS[kind].name,
       .kind = kind,
@@ -231,7 +233,7 @@ static bool read_figure(Arena *arena, const Section *section, const Context *con
       .font_size = setting(&settings, "font_size")->number,
       .frames = (size_t)setting(&settings, "frames")->number,
       .duration = setting(&settings, "duration")->number,
-      .magnify = setting(&settings, "magnify")->number,
+      .magnify = magnify->is_given ? magnify->number : 0,
   };
   if (strlen(figure->name) > LONGEST_NAME) {
     return REFUSE(error, section->place, "a figure's name has at most %d bytes", LONGEST_NAME);

@@ -2,7 +2,10 @@
 
 #include "report/curves.h"
 #include "report/data.h"
+#include "report/guide.h"
 #include "report/layout.h"
+#include "report/numeral.h"
+#include "report/occlusion.h"
 #include "report/surface.h"
 #include "scheme/scheme.h"
 
@@ -38,12 +41,75 @@ TEST(any_range_gets_distinct_labels_within_it) {
     const Ticks ticks = axis_ticks(&arena, &axis, 7);
     double labels = 0;
     for (const Tick *tick = ticks.items; tick < ticks.items + ticks.count; tick++) {
-      const double read = (tick->digits[0] ? strtod(tick->digits, NULL) : 1) * pow(10, tick->power);
+      const double digits = tick->digits[0] ? strtod(tick->digits, NULL) : 1;
+      const double read = ticks.offset + digits * pow(10, tick->power + ticks.power);
+      assert_between((double)strlen(tick->digits), 0, 9);
       assert_between(axis_share(&axis, tick->value), -1e-3, 1.001);
       assert_near(axis_share(&axis, read), axis_share(&axis, tick->value), 1e-3);
       labels += !tick->is_minor;
     }
     assert_between(labels, 2, 8);
+    arena_free(&arena);
+  }
+}
+
+TEST(a_label_says_what_its_ticks_have_in_common) {
+  static const struct {
+    Axis axis;
+    const char *label;
+  } CASES[] = {{{"y", false, -3, 40}, "y"},
+               {{"y", false, -4e-4, 2e-4}, "y / 10⁻⁶"},
+               {{"y", true, 1e12, 3e12}, "y / 10¹²"},
+               {{"y", true, 1e-12, 1e12}, "y"},
+               {{"y", false, 2.5 - 3e-9, 2.5 + 1e-9}, "(y − 2.5) / 10⁻⁹"},
+               {{"y", false, -3e10, -3e10 + 50}, "y + 3×10¹⁰"}};
+  Arena arena = {0};
+  for (size_t i = 0; i < COUNT(CASES); i++) {
+    const Axis *const axis = &CASES[i].axis;
+    assert_string_equal(axis_label(&arena, axis, axis_ticks(&arena, axis, 6)), CASES[i].label);
+  }
+  assert_string_equal(numeral_text(&arena, -1e-5, 4), "−10⁻⁵");
+  assert_string_equal(numeral_text(&arena, 1234567, 8), "1234567");
+  arena_free(&arena);
+}
+
+static double distance_to_side(Point point, Point from, Point to) {
+  const double across = to.x - from.x, up = to.y - from.y;
+  const double along =
+      ((point.x - from.x) * across + (point.y - from.y) * up) / (across * across + up * up);
+  const double share = fmax(0, fmin(along, 1));
+  return hypot(from.x + share * across - point.x, from.y + share * up - point.y);
+}
+
+/* A marker reaches 0.02 of the panel from its point. */
+TEST(slope_triangles_are_in_view_and_clear_of_markers) {
+  enum { LADDERS = 4, RUNGS = 7 };
+  Random random = {{4, 5, 6}};
+  for (int trial = 0; trial < 100; trial++) {
+    Arena arena = {0};
+    Panel panel = {.x.is_log = true, .y.is_log = true};
+    Points lines[LADDERS] = {{0}};
+    for (int l = 0; l < LADDERS; l++) {
+      const double constant = pow(10, random_between(&random, -3, 0));
+      for (int i = 0; i < RUNGS; i++) {
+        LIST_PUSH(&arena, lines[l], (Point){.x = pow(2, -i), .y = constant * pow(2, -i * (l + 1))});
+      }
+      panel_add(&arena, &panel, (Curve){.points = lines[l]}, NULL);
+    }
+    axis_fit(&PLAIN, &panel, 1);
+    for (int l = 0; l < LADDERS; l++) {
+      guide_add(&arena, &panel, l + 1, &lines[l], 1);
+      assert_int_equal(panel.notes.count, l + 1);
+      const Point *const corners = panel.curves.items[LADDERS + l].points.items;
+      assert_near(log(corners[2].y / corners[0].y) / log(corners[2].x / corners[0].x), l + 1, 1e-9);
+      for (int i = 0; i < 3 * LADDERS * RUNGS; i++) {
+        const Point from = axis_place(&panel, corners[i % 3]);
+        const Point marker = axis_place(&panel, lines[i / 3 / RUNGS].items[i / 3 % RUNGS]);
+        assert_true(axis_is_in_view(from));
+        assert_between(distance_to_side(marker, from, axis_place(&panel, corners[i % 3 + 1])), 0.03,
+                       2);
+      }
+    }
     arena_free(&arena);
   }
 }
@@ -169,6 +235,40 @@ TEST(only_outer_faces_towards_the_eye_are_drawn) {
   /* The eye is at about (0.47, 0.34, 0.81), so it sees the faces with the normals (1, -1, 1) and
      (-1, 1, 1), and just misses (1, 1, -1). Each is a closed path and a break. */
   assert_int_equal(surface_faces(&arena, &pose).count, 2 * 5);
+  /* They share one of their five edges. */
+  assert_int_equal(surface_lines(&arena, &pose, true).outline.count, 5 * 3);
+  arena_free(&arena);
+}
+
+/* The unit square at z = 0, in 50 triangles. */
+TEST(a_line_is_hidden_only_where_it_is_behind) {
+  Triangle square[50];
+  for (int row = 0; row < 5; row++) {
+    for (int column = 0; column < 5; column++) {
+      const double x = column / 5., y = row / 5., right = (column + 1) / 5., top = (row + 1) / 5.;
+      square[10 * row + 2 * column] = (Triangle){{{x, y, 0}, {right, y, 0}, {right, top, 0}}};
+      square[10 * row + 2 * column + 1] = (Triangle){{{x, y, 0}, {right, top, 0}, {x, top, 0}}};
+    }
+  }
+  static const struct {
+    Spot from, to;
+    size_t count;
+    Stretch first;
+  } CASES[] = {{{-1, 0.4, -1}, {3, 0.4, -1}, 2, {0, 0.25}}, /* behind a seam */
+               {{-1, 0.3, 1}, {3, 0.5, 1}, 1, {0, 1}},
+               {{0, 0, 0}, {1, 1, 0}, 1, {0, 1}},
+               {{0.1, 0.3, 1}, {0.9, 0.6, -3}, 1, {0, 0.25}}, /* piercing it */
+               {{0.2, 0.2, 0}, {0.9, 0.6, -1}, 0, {0, 0}}};
+  Arena arena = {0};
+  Occlusion *const occlusion = occlusion_create(&arena, square, COUNT(square));
+  for (size_t i = 0; i < COUNT(CASES); i++) {
+    const Stretches visible = occlusion_visible(occlusion, CASES[i].from, CASES[i].to);
+    assert_int_equal(visible.count, CASES[i].count);
+    if (visible.count > 0) {
+      assert_near(visible.items[0].start, CASES[i].first.start, 1e-5);
+      assert_near(visible.items[0].end, CASES[i].first.end, 1e-5);
+    }
+  }
   arena_free(&arena);
 }
 
@@ -176,6 +276,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_blow_up_leaves_the_tame_points_a_third_of_the_axis),
       cmocka_unit_test(any_range_gets_distinct_labels_within_it),
+      cmocka_unit_test(a_label_says_what_its_ticks_have_in_common),
+      cmocka_unit_test(slope_triangles_are_in_view_and_clear_of_markers),
+      cmocka_unit_test(a_line_is_hidden_only_where_it_is_behind),
       cmocka_unit_test(no_legend_or_title_lies_in_a_panel),
       cmocka_unit_test(no_two_schemes_look_alike),
       cmocka_unit_test(a_users_scheme_takes_a_free_colour),
