@@ -103,18 +103,20 @@ libsweep_a_SOURCES += src/store/disk.c src/store/disk.h src/store/journal.c src/
   src/store/journal_entry.c src/store/journal_entry.h src/store/layout.c src/store/layout.h \
   src/store/output.c src/store/output.h src/store/results_file.h src/store/results_read.c \
   src/store/results_write.c
-libsweep_a_SOURCES += src/report/axis.c src/report/axis.h src/report/chart.h \
+libsweep_a_SOURCES += src/report/axis.c src/report/axis.h src/report/blow_up.h src/report/chart.h \
   src/report/chart_ladders.c src/report/chart_meshes.c src/report/chart_samples.c \
   src/report/chart_tables.c src/report/csv.c src/report/csv.h src/report/curves.c \
   src/report/curves.h src/report/data.c src/report/data.h src/report/escape.c src/report/escape.h \
   src/report/figures.c src/report/figures.h src/report/gnuplot.c src/report/gnuplot.h \
   src/report/guide.c src/report/guide.h src/report/html.c src/report/html.h src/report/junit.c \
   src/report/junit.h src/report/layout.c src/report/layout.h src/report/legend.c \
-  src/report/legend.h src/report/page.c src/report/page.h src/report/pen.c src/report/pen.h \
-  src/report/report.c src/report/report.h src/report/script.c src/report/script.h \
-  src/report/series.c src/report/series.h src/report/sheet.c src/report/sheet.h \
-  src/report/sheet_writers.c src/report/spread.h src/report/summary.c src/report/surface.c \
-  src/report/surface.h src/report/xdmf.c src/report/xdmf.h
+  src/report/legend.h src/report/numeral.c src/report/numeral.h src/report/occlusion.c \
+  src/report/occlusion.h src/report/page.c src/report/page.h src/report/pen.c src/report/pen.h \
+  src/report/probe_text.c src/report/probe_text.h src/report/report.c src/report/report.h \
+  src/report/script.c src/report/script.h src/report/series.c src/report/series.h \
+  src/report/sheet.c src/report/sheet.h src/report/sheet_writers.c src/report/spread.h \
+  src/report/summary.c src/report/surface.c src/report/surface.h src/report/xdmf.c \
+  src/report/xdmf.h
 
 # The vector kernels, once for each instruction set: see src/linalg/instructions.h.
 
