@@ -10,6 +10,9 @@
 /* More faces than these are a blur and slow to draw, so only their outline is. */
 enum { MOST_STILL_FACES = 2500, MOST_MOVING_FACES = 1000, SNAPSHOTS = 5 };
 
+/* Displacements, in sizes of the body. */
+static const double ROUND_OFF = 1e-13, LEAST_VISIBLE = 0.02, MOST_MAGNIFIED = 0.15;
+
 /* The states that were kept of one run. */
 typedef struct {
   const char *title, *status;
@@ -62,10 +65,10 @@ static double choose_magnification(const Scene *scene) {
     const Motion *const motion = &scene->motions.items[m];
     largest = motion->is_wild ? largest : fmax(largest, motion->reach);
   }
-  if (largest > 0.02 || largest < 1e-13) {
+  if (largest > LEAST_VISIBLE || largest < ROUND_OFF) {
     return 1;
   }
-  const double most = 0.15 / largest, decade = pow(10, floor(log10(most)));
+  const double most = MOST_MAGNIFIED / largest, decade = pow(10, floor(log10(most)));
   return decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
 }
 

@@ -7,6 +7,12 @@
 /* In shares of the axes. The gap has room for a marker on the line. */
 static const double GAP = 0.04, NUMBER_GAP = 0.012, NUMBER_WIDTH = 0.035, PROBE_PITCH = 0.02;
 
+static const double MOST_WIDTH = 0.14, MOST_HEIGHT = 0.2;
+
+/* Of a step away from the curve, of the panel's width towards coarse steps, and of standing over
+   the curve. A curve whose slope is off by a factor of e costs 1. */
+static const double AWAY_COST = 0.15, COARSE_COST = 0.2, OVER_COST = 0.1;
+
 /* A flatter triangle is a mere line. */
 static const double LEAST_SLOPE = 0.05;
 
@@ -84,7 +90,8 @@ static void try_places_along(Search *search, const Panel *panel, Points line) {
       const double reach = side * GAP * (1.15 + 0.5 * away) / length;
       const Point middle = {.x = fine.x + along * (coarse.x - fine.x) + reach * search->height,
                             .y = fine.y + along * (coarse.y - fine.y) - reach * search->width};
-      try_place(search, (Guide){middle, side, 0.15 * away + 0.2 * middle.x + misfit - 0.05 * side});
+      const double cost = AWAY_COST * away + COARSE_COST * middle.x + OVER_COST * (side < 0);
+      try_place(search, (Guide){middle, side, cost + misfit});
     }
   }
 }
@@ -117,7 +124,7 @@ void guide_add(Arena *arena, Panel *panel, double order, const Points *lines, si
   if (count == 0 || slope < LEAST_SLOPE) {
     return;
   }
-  const double width = fmin(0.14, 0.2 / slope);
+  const double width = fmin(MOST_WIDTH, MOST_HEIGHT / slope);
   Search search = {width, slope * width, find_taken(arena, panel), {.cost = INFINITY}};
   for (size_t i = 0; i < count; i++) {
     try_places_along(&search, panel, lines[i]);
