@@ -170,6 +170,11 @@ def test_a_spinning_free_solid_keeps_its_momenta(sweep):
     assert run["momentum_error"] < 1e-12 and run["angular_momentum_error"] < 1e-12
 
 
+def test_a_report_cannot_export_motion_that_was_not_kept(sweep):
+    sweep.study(cantilever())
+    assert "kept no motion" in sweep("report", "out", "--set", "output.xdmf=yes", code=2).stderr
+
+
 @pytest.mark.parametrize("keys, cause", [
     ({"probe": "5, 0"}, "outside the mesh, which spans (-1 to 1, -0.15 to 0.15)"),
     ({"load": "1, 0", "load_on": "xmin"}, "only clamped nodes"),

@@ -21,6 +21,16 @@ static bool check_override(Arena *arena, const char *assignment, Error *error) {
                 assignment);
 }
 
+static bool check_export(const Presentation *presentation, const Table *runs, Error *error) {
+  bool has_states = false;
+  for (size_t row = 0; row < runs->row_count && !has_states; row++) {
+    has_states = table_array(runs, "state_time", row).count > 0;
+  }
+  return presentation->export_frames == 0 || has_states ||
+         REFUSE(error, presentation->export_place,
+                "these results kept no motion to export; run the study again with xdmf = yes");
+}
+
 static bool read_presentation(Arena *arena, const Results *results, const TextList *overrides,
                               Presentation *presentation, Error *error) {
   StudySource source = origin_source(arena, results_find(results, "study"));
@@ -30,8 +40,9 @@ static bool read_presentation(Arena *arena, const Results *results, const TextLi
     }
     LIST_PUSH(arena, source.overrides, overrides->items[i]);
   }
+  const Table *const runs = results_find(results, "runs");
   return study_read_presentation(arena, &source, presentation, error) &&
-         presentation_check(presentation, results_find(results, "runs"), error);
+         presentation_check(presentation, runs, error) && check_export(presentation, runs, error);
 }
 
 static bool check_neighbour(Arena *arena, const char *path, const char *folder, Error *error) {
