@@ -43,6 +43,37 @@ def test_a_large_step_is_named_as_the_limit(sweep):
     assert row["step_error"] == pytest.approx(abs(row["value"] - EXACT_TIP), rel=0.1)
 
 
+def test_a_component_that_is_zero_by_symmetry_is_left_out(sweep):
+    sweep.study(BAR + "degree = 2\n[sweep]\nscheme = rk4\ndt = 0.002\nmesh = 5x2, 9x3, 17x5\n"
+                "[reference]\nscheme = none")
+    assert [row["component"] for row in sweep.rows("mesh_orders")] == ["x"]
+
+
+def test_values_that_do_not_close_in_are_not_trusted(sweep):
+    """A mode that these meshes hardly resolve is caught at a different phase on each."""
+    seen = set()
+    for end_time in range(1, 9):
+        sweep.study(BAR.replace("sin(pi", "sin(7*pi") + "degree = 2\n[sweep]\nscheme = newmark\n"
+                    "dt = 0.01\nmesh = 3x2, 5x3, 9x5\n[reference]\nscheme = none",
+                    "--set", f"study.end_time={end_time}")
+        row, values = sweep.row("mesh_orders", component="x"), [run["x"] for run in sweep.rows("runs")]
+        seen.add(row["convergence"])
+        assert ("unreliable" in row["note"]) == (row["convergence"] == "oscillating")
+        assert "degree = 2" not in row["note"]
+        assert row["convergence"] == "monotone" or row["mesh_error"] >= max(values) - min(values)
+    assert seen >= {"oscillating", "diverging"}
+
+
+@pytest.mark.parametrize("frames", [1, 10, 25])
+def test_the_export_has_the_frames_asked_for_whatever_a_figure_keeps(sweep, frames):
+    sweep.study(BAR + "mesh = 3x2\n[sweep]\nscheme = newmark\nsteps = 200\n[figure mesh]\n"
+                f"[output]\nxdmf = yes\nxdmf_frames = {frames}")
+    with meshio.xdmf.TimeSeriesReader(sweep.folder / "out/motion-0-newmark.xdmf") as reader:
+        reader.read_points_cells()
+        times = [reader.read_data(k)[0] for k in range(reader.num_steps)]
+    assert times == pytest.approx([0.5 * k / frames for k in range(frames + 1)])
+
+
 @pytest.mark.parametrize("mesh, size, degree, cell", [
     ("3x2", "2, 1", 1, "triangle"), ("3x2", "2, 1", 2, "triangle6"),
     ("3x2x2", "2, 1, 1", 1, "tetra"), ("3x2x2", "2, 1, 1", 2, "tetra10")])

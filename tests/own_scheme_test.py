@@ -66,3 +66,13 @@ def test_rounding_does_not_hide_what_a_table_is_meant_to_be(sweep):
     sweep.study(STUDY + "runge_kutta\na = 0.25, -0.0386751, 0.538675, 0.25\nb = 0.5, 0.5")
     assert sweep.row("orders")["nominal"] == 4
     assert properties(sweep) == "symplectic, reversible, A-stable"
+
+
+@pytest.mark.parametrize("keys, remark", [
+    # Lobatto IIIC, whose a_23 is -1/12.
+    ("runge_kutta\na = 1/6, -1/3, 1/6, 1/6, 5/12, 1/12, 1/6, 2/3, 1/6\nb = 1/6, 2/3, 1/6",
+     "held to the 1 worked out: order 2 needs sum b_i c_i = 1/2, which is 0.61111"),
+    ("newmark\nbeta = 0\norder = 2", "symplectic, reversible mine meets the conditions of order 2"),
+])
+def test_the_terminal_says_what_was_worked_out(sweep, keys, remark):
+    assert remark in " ".join(sweep.study(STUDY + keys).stdout.split())

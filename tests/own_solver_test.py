@@ -1,6 +1,8 @@
 """Studies of `type = command`."""
 
 import os
+import re
+import sys
 import time
 
 import pytest
@@ -145,3 +147,41 @@ def test_substeps_must_reach_the_program_through_their_placeholder(sweep):
     assert "{substeps}" in run(sweep, "./without_substeps {dt}", more, code=2).stderr
     run(sweep, script(sweep, "echo t x; echo 1 $1") + " {substeps}", more)
     assert sweep.row("runs")["x"] == 2
+
+
+def faulty(sweep, table, *arguments, dt="0.1 .. 0.0125"):
+    """Verlet on x'' = -x, with `table` as the Python expression of the rows that it prints."""
+    line = script(sweep, f"""exec {sys.executable} -IS - "$@" <<END
+import struct, sys
+def single(number): return struct.unpack("f", struct.pack("f", number))[0]
+n = int(sys.argv[1]); h = 1/n; x = 1; v = 0
+for i in range(n): v -= h*x/2; x += h*v; v -= h*x/2
+for row in {table}: print(*row)
+END""")
+    run(sweep, line + " {steps}", more="inputs = my solver", dt=dt, arguments=arguments)
+    return sweep.row("orders")
+
+
+@pytest.mark.parametrize("table, dt, note", [
+    ("[('v', 'x', 'step', 't'), (v, x, n, 1)]", "0.1 .. 0.025", "column `step` does not converge"),
+    ("['txv', (1, single(x), single(v))]", "1/512 .. 1/4096", "single-precision"),
+    ("['txv', (0, 3, 0), (1, 3, 0)]", "0.1 .. 0.025", "nothing moves"),
+    ("['tx', (1, 0)]", "0.1 .. 0.025", "nothing moves"),
+    ("['txv', (0, 1, 0), (3*h, 'nan', 0)]", "0.1 .. 0.025",
+     "every run diverged, the finest in step 3, at t = 0.075; finer steps do not"),
+])
+def test_the_note_names_the_fault_that_the_table_shows(sweep, table, dt, note):
+    for _ in "computed", "reused":
+        row = faulty(sweep, table, dt=dt)
+        assert row["verdict"] == "inconclusive" and note in row["note"]
+
+
+@pytest.mark.parametrize("row, moved", [("(1, x + 1e-12, v)", []), ("(1, 100 - x, v)", ["x"]),
+                                        ("(1, x, -v)", ["vx"])])
+def test_compare_says_when_the_answer_moved_at_equal_errors(sweep, row, moved):
+    faulty(sweep, "['txv', (1, x, v)]")
+    (sweep.folder / "out").rename(sweep.folder / "old")
+    faulty(sweep, f"['txv', {row}]")
+    text = sweep("compare", "old", "out").stdout
+    assert re.findall(r"dt 0.0125 +(\w+)", text) == moved
+    assert ("No regression." in text) == (not moved)

@@ -204,3 +204,74 @@ def test_each_value_of_a_swept_coefficient_has_its_own_stable_step_and_spectrum(
         steps, radii = (spectrum[name][:].reshape(3, -1)
                         for name in ("omega_dt", "spectral_radius"))
     assert ((radii > 1 + 1e-6) == (steps.T > limits).T).all()
+
+
+# The pulse lies between the step ends of every run of up to 640 steps.
+PULSE = "(t > 0.5001)*(t < 0.5015)*sin(pi*(t - 0.5001)/0.0014)^4"
+STRUCK = f"type = formula\ncoordinates = x\npotential = x^2/2 - x*{PULSE}"
+
+
+@pytest.mark.parametrize("model, steps, more", [
+    (STRUCK, "steps = 10 .. 80", ""),
+    (STRUCK, "steps = 10 .. 80", "[reference]\nscheme = rk4\ndt = 1e-4"),
+    ("type = oscillator\nomega = 1", "dt = auto", ""),
+    ("type = formula\ncoordinates = x\npotential = x^3/3 - 2*x\nposition = sqrt(2)", "dt = auto", ""),
+    (CANTILEVER.replace("-9.8", "0"), "dt = auto", "")])
+def test_a_ladder_in_which_nothing_moves_is_inconclusive(sweep, model, steps, more):
+    for row in run(sweep, model, 1, "verlet, newmark", steps, more):
+        assert row["verdict"] == "inconclusive" and "nothing moves" in row["note"]
+
+
+@pytest.mark.parametrize("model", [STRUCK, STRUCK.replace("x^2/2 ", "") + "\nvelocity = 1"])
+def test_an_automatic_ladder_finds_a_load_that_its_first_steps_pass_over(sweep, model):
+    """The pulse's impulse is 3/8 of its length, and acts as a blow at its middle."""
+    (row,) = run(sweep, model, 1, "verlet")
+    blow = 3 / 8 * 0.0014
+    answer = blow * math.sin(0.4992) if model == STRUCK else 1 + blow * 0.4992
+    assert row["verdict"] != "below"
+    for finest in sweep.rows("runs", role="run")[-1], sweep.row("runs", role="reference"):
+        assert finest["x"] == pytest.approx(answer, abs=blow / 1000)
+
+
+def test_the_reference_meets_a_load_that_the_runs_do(sweep):
+    brief = "(t > 0.50001)*(t < 0.50004)*sin(pi*(t - 0.50001)/3e-5)^4"
+    (row,) = run(sweep, f"type = formula\ncoordinates = x\npotential = x^2/2 - x*{brief}\nposition = 1",
+                 1, "verlet", "steps = 200000 .. 800000")
+    assert row["verdict"] != "below"
+    assert sweep.row("runs", role="reference")["x"] == pytest.approx(
+        math.cos(1) + 3 / 8 * 3e-5 * math.sin(0.499975), abs=1e-8)
+
+
+def test_a_force_in_time_that_a_scheme_integrates_exactly_is_exact(sweep):
+    orders = run(sweep, "type = formula\ncoordinates = x\npotential = -t*x", 1, "rk4")
+    assert verdicts(orders) == {"exact"}
+
+
+def test_a_scheme_that_stands_still_under_a_steady_force_is_named(sweep):
+    (row,) = run(sweep, "type = oscillator\nomega = 1\nposition = 1", 1, "mine", "steps = 10 .. 160",
+                 "[scheme mine]\nfamily = runge_kutta\na = 0\nb = 0")
+    assert row["verdict"] == "inconclusive" and "check the scheme" in row["note"]
+
+
+def test_the_reference_of_an_explicit_ladder_on_a_mesh_costs_about_what_it_does(sweep):
+    (row,) = run(sweep, CANTILEVER.replace("14x4", "27x7"), 2, "verlet")
+    assert row["verdict"] == "confirmed"
+    work = {"run": 0, "reference": 0, "check": 0}
+    for one in sweep.rows("runs"):
+        work[one["role"]] += one["force_evaluations"]
+    assert work["reference"] + work["check"] < 3 * work["run"]
+
+
+@pytest.mark.parametrize("reference, table, column",
+                         [("auto", "orders", "note"), ("none", "runs", "message")])
+def test_a_run_past_its_stable_step_is_told_the_limit(sweep, reference, table, column):
+    run(sweep, "type = oscillator\nomega = 400\nposition = 1", 100, "verlet", "dt = 0.1",
+        f"[reference]\nscheme = {reference}")
+    assert "only up to about dt = 0.005," in sweep.row(table)[column]
+
+
+def test_an_automatic_ladder_without_a_reference_says_why_it_has_no_verdict(sweep):
+    done = sweep.study(f"[study]\nend_time = 1\n[model]\n{SPRING}\n[sweep]\nscheme = verlet\n"
+                       "dt = auto\n[reference]\nscheme = none\n[expect]\norder = nominal", code=1)
+    assert "no verdict, since it needs errors" in " ".join(done.stdout.split())
+    assert "measured: inconclusive\n" in done.stdout

@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* Processors and compilers may differ by this share of the state. */
+static const double SAME_ANSWER = 1e-9;
+
 /* One table of each study, with the columns that name a row. */
 typedef struct {
   Arena *arena;
@@ -55,8 +58,11 @@ static void note(const Pairing *pairing, Differences *list, size_t old_row, Diff
 }
 
 static void note_cells(const Pairing *pairing, Differences *list, Pair pair, const char *name) {
-  const char *const before = table_spell(pairing->arena, pairing->old, name, pair.old, 6);
-  const char *const after = table_spell(pairing->arena, pairing->new, name, pair.new, 6);
+  const char *before = "", *after = "";
+  for (int digits = 6; digits <= 18 && text_equal(before, after); digits += 6) {
+    before = table_spell(pairing->arena, pairing->old, name, pair.old, digits);
+    after = table_spell(pairing->arena, pairing->new, name, pair.new, digits);
+  }
   note(pairing, list, pair.old,
        (Difference){NULL, name, *before ? before : "none", *after ? after : "none"});
 }
@@ -103,6 +109,10 @@ static bool has_moved(const Pairing *pairing, Pair pair, const char *name, doubl
   return isnan(before) != isnan(after) || fabs(after - before) > limit;
 }
 
+static bool is_ok(const Table *runs, size_t row) {
+  return text_equal(table_text(runs, "status", row), "ok");
+}
+
 static bool is_noise(const Table *runs, size_t row) {
   return table_number(runs, "error", row) <= table_number(runs, "floor", row);
 }
@@ -124,6 +134,61 @@ static void compare_run(const Pairing *pairing, Pair pair, double error_limit) {
   }
 }
 
+/* How far the run's positions or velocities may be from the truth; NaN without a reference. */
+static double own_error(const Table *runs, size_t row, const char *column) {
+  const double error = table_number(runs, column, row);
+  const double floor = table_number(runs, "floor", row);
+  /* The floor is in the study's measure, and scales with the error. */
+  const double share = floor / table_number(runs, "error", row);
+  return error + (isfinite(share) ? share * error : 0) + (isnan(floor) ? 0 : floor);
+}
+
+static double largest_entry(Array values) {
+  double largest = 0;
+  for (size_t i = 0; i < values.count; i++) {
+    largest = fmax(largest, fabs(values.values[i]));
+  }
+  return largest;
+}
+
+/* A program that solves another problem converges as well as before, to another answer. */
+static void compare_answer(const Pairing *pairing, Pair pair, double error_limit) {
+  static const struct {
+    const char *error, *state, *probe[3];
+  } PARTS[] = {{"error_position_max", "final_position", {"x", "y", "z"}},
+               {"error_velocity_max", "final_velocity", {"vx", "vy", "vz"}}};
+  for (size_t i = 0; i < COUNT(PARTS); i++) {
+    const double size = largest_entry(table_array(pairing->old, PARTS[i].state, pair.old));
+    const double errors = own_error(pairing->old, pair.old, PARTS[i].error) +
+                          own_error(pairing->new, pair.new, PARTS[i].error);
+    const double limit = isnan(errors) ? error_limit * size : 2 * errors + SAME_ANSWER * size;
+    for (size_t k = 0; k < COUNT(PARTS[i].probe); k++) {
+      if (has_moved(pairing, pair, PARTS[i].probe[k], limit)) {
+        note_cells(pairing, &pairing->comparison->moved_answers, pair, PARTS[i].probe[k]);
+      }
+    }
+  }
+}
+
+/* At the finest step of each ladder that both studies finished. */
+static void compare_answers(const Pairing *pairing, const size_t *partners, double error_limit) {
+  Pair finest = {HASH_ABSENT, HASH_ABSENT};
+  for (size_t row = 0; row < pairing->old->row_count; row++) {
+    if (partners[row] == HASH_ABSENT || !is_ok(pairing->old, row) ||
+        !is_ok(pairing->new, partners[row])) {
+      continue;
+    }
+    if (finest.old != HASH_ABSENT && table_number(pairing->old, "ladder", row) !=
+                                         table_number(pairing->old, "ladder", finest.old)) {
+      compare_answer(pairing, finest, error_limit);
+    }
+    finest = (Pair){row, partners[row]};
+  }
+  if (finest.old != HASH_ABSENT) {
+    compare_answer(pairing, finest, error_limit);
+  }
+}
+
 static void compare_runs(const Pairing *pairing, double error_limit) {
   size_t *const partners = NEW(pairing->arena, size_t, pairing->old->row_count);
   pairing->comparison->added_count = pair_rows(pairing, partners);
@@ -135,6 +200,7 @@ static void compare_runs(const Pairing *pairing, double error_limit) {
            (Difference){NULL, "run", table_text(pairing->old, "status", row), "missing"});
     }
   }
+  compare_answers(pairing, partners, error_limit);
 }
 
 /* A ladder that is missing has been reported through its runs. */

@@ -19,8 +19,9 @@ typedef LIST(Difference) Differences;
 typedef struct {
   size_t paired_count, added_count; /* of runs */
   Differences regressions;
-  Differences remarks;                          /* changes that are no regression */
-  double largest_error_change;                  /* as a share, among errors above their floors */
+  Differences remarks;         /* changes that are no regression */
+  Differences moved_answers;   /* by more than the runs' own errors; no regression either */
+  double largest_error_change; /* as a share, among errors above their floors */
   double evaluations_before, evaluations_after; /* of forces, in the paired runs */
 } Comparison;
 

@@ -72,9 +72,11 @@ static const char *measured_text(Arena *arena, Target target, const Table *table
   const double number = table_number(table, target.column, row);
   const char *const verdict = table_text(table, "verdict", row);
   if (target_is_order(target) && verdict[0]) {
-    return isnan(number) ? text_format(arena, "%s, with a fit of %.3g", verdict,
-                                       table_number(table, "fit", row))
-                         : text_format(arena, "%.3f (%s)", number, verdict);
+    const double fit = table_number(table, "fit", row);
+    if (!isnan(number)) {
+      return text_format(arena, "%.3f (%s)", number, verdict);
+    }
+    return isnan(fit) ? verdict : text_format(arena, "%s, with a fit of %.3g", verdict, fit);
   }
   const char *const cell = table_spell(arena, table, target.column, row, SHOWN_DIGITS);
   return cell[0] ? cell : "nothing";

@@ -14,6 +14,9 @@ static const char *const CONVERGENCE_NAMES[] = {"monotone", "oscillating", "dive
 /* Differences below this share of the probe's displacement are the solver's, not the mesh's. */
 static const double NOISE = 1e-9;
 
+/* A component under this share of the probe's displacement is zero but for the mesh's asymmetry. */
+static const double NEGLIGIBLE = 1e-3;
+
 /* Meshes whose masses differ by more than this share are hardly of one body. */
 static const double SAME_BODY = 0.1;
 
@@ -129,13 +132,31 @@ static bool choose_step(Level *levels, size_t count) {
   return true;
 }
 
+static double probe_length(const Source *source, const Level *level) {
+  double length = 0;
+  for (size_t k = 0; k < COUNT(COMPONENTS); k++) {
+    const double component = table_number(source->runs, COMPONENTS[k], level->chosen->row);
+    length = isnan(component) ? length : hypot(length, component);
+  }
+  return length;
+}
+
+/* Neither its value nor its last change shows beside the whole displacement. */
+static bool is_negligible(const Source *source, const Level *finest, size_t component) {
+  const double value = table_number(source->runs, COMPONENTS[component], finest->chosen->row);
+  const double coarser = table_number(source->runs, COMPONENTS[component], finest[-1].chosen->row);
+  return fmax(fabs(value), fabs(value - coarser)) < NEGLIGIBLE * probe_length(source, finest);
+}
+
 /* Each three successive meshes give a finding for each component; so do two, if that is all. */
 static void add_findings(const Source *source, Level *levels, size_t count, Findings *findings) {
   const bool shares_step = choose_step(levels, count);
   const size_t dimension = mesh_number(source, levels[0].first->row, "dimension") == 3 ? 3 : 2;
   for (size_t used = count == 2 ? 2 : 3; used <= count; used++) {
     for (size_t component = 0; component < dimension; component++) {
-      LIST_PUSH(source->arena, *findings, (Finding){levels, used, component, shares_step});
+      if (!is_negligible(source, &levels[used - 1], component)) {
+        LIST_PUSH(source->arena, *findings, (Finding){levels, used, component, shares_step});
+      }
     }
   }
 }
@@ -170,6 +191,10 @@ static double step_error(const Source *source, const Level *level, const char *c
                                      table_number(source->runs, component, other));
 }
 
+#define UNRELIABLE                                                                                 \
+  "the values oscillate, so the order, the extrapolation and the GCI are unreliable, and the "     \
+  "error may exceed their whole spread; "
+
 static const char *advice(const Source *source, const Finding *finding, GridIndex index,
                           const char *limit) {
   const Level *const finest = &finding->levels[finding->level_count - 1];
@@ -184,7 +209,13 @@ static const char *advice(const Source *source, const Finding *finding, GridInde
     return "the meshes share no step, so the order mixes both errors; run them at one dt";
   }
   if (index.convergence == GRID_DIVERGING) {
-    return "the values are not settling yet; add a finer mesh, or use degree = 2";
+    return mesh_number(source, finest->chosen->row, "degree") < 2
+               ? "the values are not settling yet; add a finer mesh, or use degree = 2"
+               : "the values are not settling yet; add a finer mesh";
+  }
+  if (index.convergence == GRID_OSCILLATING) {
+    return text_equal(limit, "step") ? UNRELIABLE "refine dt first, since its error is larger still"
+                                     : UNRELIABLE "add a finer mesh";
   }
   if (!limit[0]) {
     return "the step's error is unknown; add a reference or a second step";
@@ -202,18 +233,28 @@ static void copy_cell(Row *row, const Table *runs, const char *name, size_t run)
   }
 }
 
+/* Values that do not close in from one side say no more than how far apart the last three lie. */
+static double mesh_error(GridIndex index, const double *values, size_t count) {
+  if (index.convergence == GRID_MONOTONE || index.convergence == GRID_SETTLED) {
+    return index.error;
+  }
+  double lowest = INFINITY, highest = -INFINITY;
+  for (size_t i = count > 3 ? count - 3 : 0; i < count; i++) {
+    lowest = fmin(lowest, values[i]);
+    highest = fmax(highest, values[i]);
+  }
+  return fmax(index.error, highest - lowest);
+}
+
 static void write_estimates(const Source *source, const Finding *finding, const double *spacings,
                             const double *values, Row *row) {
   const size_t last = finding->level_count - 1;
   const Level *const finest = &finding->levels[last];
-  double size = 0;
-  for (size_t k = 0; k < COUNT(COMPONENTS); k++) {
-    size = fmax(size, fabs(table_number(source->runs, COMPONENTS[k], finest->chosen->row)));
-  }
+  const double size = probe_length(source, finest);
   const GridIndex index = last < 2
                               ? (GridIndex){GRID_DIVERGING, NAN, NAN, NAN}
                               : grid_index(spacings + last - 2, values + last - 2, NOISE * size);
-  const double of_mesh = isnan(index.error) ? fabs(values[last] - values[last - 1]) : index.error;
+  const double of_mesh = mesh_error(index, values, finding->level_count);
   const double of_step = step_error(source, finest, COMPONENTS[finding->component]);
   const char *const limit = isnan(of_step) ? "" : of_step > of_mesh ? "step" : "mesh";
   put_number(row, "value", values[last]);

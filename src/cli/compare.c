@@ -85,7 +85,14 @@ ExitCode command_compare(Arena *arena, const Options *options, Error *error) {
   if (!options->has[OPTION_QUIET]) {
     print_totals(&comparison);
     print_differences(arena, "Changes that do not count", &comparison.remarks);
-    fputs(comparison.regressions.count == 0 ? "No regression.\n" : "", stdout);
+  }
+  print_differences(arena, "The answers moved, by more than the runs' own errors",
+                    &comparison.moved_answers);
+  if (comparison.regressions.count == 0 && comparison.moved_answers.count > 0) {
+    puts("No regression in statuses, errors or orders, but the answers are not the same.\n"
+         "To fail on that, state them in the study: [expect] x = VALUE +- TOLERANCE.");
+  } else if (comparison.regressions.count == 0 && !options->has[OPTION_QUIET]) {
+    puts("No regression.");
   }
   print_differences(arena, "Regressions", &comparison.regressions);
   if (options->junit) {

@@ -2,6 +2,7 @@
 
 #include "analysis/window.h"
 #include "base/input_limits.h"
+#include "plan/stillness.h"
 #include "plan/trial.h"
 
 /* The most that one run may do: work, and for a command, whose cost is unknown, steps. */
@@ -127,9 +128,29 @@ static bool fill_in(Case *subject, Trial *trial) {
   return true;
 }
 
+/* The steps may have passed over a short load. If nothing else moves, it is surely what the study
+   is about, and worth the whole budget. */
+static bool seeks_load(const Case *subject, const Trial *trial) {
+  const Run *const finest = &trial->rungs.items[trial->rungs.count - 1].job.run;
+  return case_may_hide_load(subject) &&
+         (trial->is_still || (trial->judgement.verdict == VERDICT_EXACT && run_is_slight(finest)));
+}
+
+static bool halve_step(Case *subject, Trial *trial) {
+  const double steps = 2 * subject->problem->end_time / trial->points[trial->rungs.count - 1].step;
+  trial->has_spent_budget = !is_affordable(subject, trial, round(steps));
+  if (!trial->has_spent_budget) {
+    trial_add_rung(subject, trial, clock_of(subject, trial, steps), true);
+  }
+  return !trial->has_spent_budget;
+}
+
 bool automatic_extend(Case *subject, Trial *trial) {
   const LeftOut obstacle = trial->judgement.obstacle;
   trial->has_spent_budget = false;
+  if (seeks_load(subject, trial)) {
+    return halve_step(subject, trial);
+  }
   if (is_settled(subject, trial) || obstacle == LEFT_UNMEASURED || has_failed_for_good(trial)) {
     return false;
   }
@@ -138,10 +159,5 @@ bool automatic_extend(Case *subject, Trial *trial) {
   if (obstacle < FLOOR_COUNT && (finest[-1].left_out < FLOOR_COUNT || trial->claim.nominal > 2)) {
     return fill_in(subject, trial);
   }
-  const double steps = 2 * subject->problem->end_time / finest->step;
-  trial->has_spent_budget = !is_affordable(subject, trial, round(steps));
-  if (!trial->has_spent_budget) {
-    trial_add_rung(subject, trial, clock_of(subject, trial, steps), true);
-  }
-  return !trial->has_spent_budget;
+  return halve_step(subject, trial);
 }

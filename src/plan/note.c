@@ -1,7 +1,12 @@
 #include "plan/note.h"
 
 #include "plan/reference.h"
+#include "plan/stillness.h"
+#include "plan/symptom.h"
 #include "plan/trial.h"
+#include "scheme/spectrum.h"
+
+#include <inttypes.h>
 
 static const char *slopes_text(Arena *arena, const Judgement *judgement) {
   const char *words[MOST_SLOPES];
@@ -64,10 +69,10 @@ static const char *about_finer_steps(Arena *arena, const Case *subject, const Tr
       misses_motion ? fmin(finest->step / 2, trial->claim.resolved_step) : finest->step / 4;
   const bool is_raw = trial->ladder->pattern.policy == CLOCK_RAW;
   const bool outruns_reference = finer < 4 * subject->problem->reference_dt;
-  return text_format(arena, "%s%s%.6g or beyond, or use dt = auto%s", cause,
+  return text_format(arena, "%s%s%.6g or beyond (dt = auto finds how far)%s", cause,
                      is_raw ? "refine the frames to fps = " : "refine the step to dt = ",
                      is_raw ? 1 / finer : finer,
-                     outruns_reference ? ", and refine or leave out [reference] dt" : "");
+                     outruns_reference ? "; such steps need a finer [reference] dt, or none" : "");
 }
 
 /* No finer step can help here, and larger ones only if the ladder has not tried them. */
@@ -78,6 +83,63 @@ static const char *about_round_off(const Trial *trial) {
   return trial->ladder->is_automatic || trial->judgement.slope_count == MOST_SLOPES
              ? "round-off sets in before the slopes settle; try another end_time or initial state"
              : "the finest errors are round-off; add larger steps, or steps in between";
+}
+
+/* NULL unless the finest step is past an explicit scheme's limit under the stiffness at the start.
+ */
+static const char *about_stable_step(Arena *arena, const Case *subject, const Trial *trial) {
+  const Scheme *const scheme = trial->ladder->scheme;
+  if (case_kind(subject) != MODEL_MECHANICAL || scheme_is_implicit(scheme) ||
+      scheme_is_adaptive(scheme)) {
+    return NULL;
+  }
+  const double limit = spectrum_stability_limit(scheme) /
+                       problem_highest_frequency(subject->problem) *
+                       fmax(1, (double)trial->ladder->pattern.substeps);
+  return limit > 0 && finest_point(trial)->step > limit
+             ? text_format(
+                   arena,
+                   "%s is stable here only up to about dt = %.3g, which [stability] measures",
+                   scheme->name, limit)
+             : NULL;
+}
+
+/* Finer steps would put off a blow-up that the step causes, and not bring it forward. */
+static const char *about_divergence(Arena *arena, const Case *subject, const Trial *trial) {
+  const Rung *const rungs = trial->rungs.items;
+  const Outcome *const finest = &rungs[trial->rungs.count - 1].job.record->outcome;
+  size_t first = trial->rungs.count - 1;
+  while (first > 0 && rungs[first - 1].job.record->outcome.status == STATUS_DIVERGED) {
+    first--;
+  }
+  const Outcome *const coarsest = &rungs[first].job.record->outcome;
+  const char *const which = first == 0 ? "every run"
+                            : coarsest == finest
+                                ? "the finest run"
+                                : text_format(arena, "every run from dt = %g down", coarsest->dt);
+  const char *const where =
+      text_format(arena, "%s diverged, %sin step %" PRIu64 ", at t = %g", which,
+                  coarsest == finest ? "" : "the finest ", finest->steps, finest->time);
+  const char *const limit = about_stable_step(arena, subject, trial);
+  const bool is_futile = first + 2 < trial->rungs.count && finest->time <= coarsest->time &&
+                         (trial->has_spent_budget || finest->steps <= coarsest->steps);
+  return text_format(arena, "%s; %s", where,
+                     limit       ? limit
+                     : is_futile ? "finer steps do not put that off, so look at what happens there"
+                                 : about_finer_steps(arena, subject, trial));
+}
+
+static const char *about_stillness(Arena *arena, const Case *subject, const Trial *trial) {
+  const char *const load =
+      trial->has_spent_budget
+          ? text_format(arena, ", and that a load acts before end_time and lasts over %g",
+                        finest_point(trial)->step)
+          : ", and whether these steps pass over a short load (dt = auto looks for one)";
+  return text_format(arena, "nothing moves in any run, so there is no order to see; check %s%s",
+                     finest_point(trial)->left_out < FLOOR_COUNT
+                         ? "the initial state and the forces"
+                         : "the scheme, since the reference moves",
+                     case_may_hide_load(subject) ? load : "");
 }
 
 static const char *what_to_change(Arena *arena, const Case *subject, const Trial *trial) {
@@ -95,9 +157,6 @@ static const char *what_to_change(Arena *arena, const Case *subject, const Trial
     return finest_point(trial)->error == 0 && case_kind(subject) == MODEL_COMMAND
                ? "the output does not change with the step; check that the program uses it"
                : about_round_off(trial);
-  case LEFT_DIVERGED:
-    return text_format(arena, "the finest run diverged; %s",
-                       about_finer_steps(arena, subject, trial));
   case LEFT_FAILED:
     return text_format(arena, "the finest run failed: %s", finest->job.record->message);
   default:
@@ -105,15 +164,26 @@ static const char *what_to_change(Arena *arena, const Case *subject, const Trial
   }
 }
 
+static const char *symptom_of(Arena *arena, const Case *subject, const Trial *trial) {
+  return case_kind(subject) == MODEL_COMMAND ? symptom_of_command(arena, trial) : NULL;
+}
+
 static const char *why_inconclusive(Arena *arena, const Case *subject, const Trial *trial) {
   const Judgement *const judgement = &trial->judgement;
   if (judgement->obstacle == LEFT_UNMEASURED) {
     return why_unmeasured(arena, subject);
   }
+  if (judgement->obstacle == LEFT_DIVERGED) {
+    return about_divergence(arena, subject, trial);
+  }
+  if (trial->is_still) {
+    return about_stillness(arena, subject, trial);
+  }
   if (trial->rungs.count == 1 && job_is_ok(&trial->rungs.items[0].job)) {
     return "an order needs three or more steps; add finer ones, or use dt = auto";
   }
-  const char *const advice = what_to_change(arena, subject, trial);
+  const char *const symptom = symptom_of(arena, subject, trial);
+  const char *const advice = symptom ? symptom : what_to_change(arena, subject, trial);
   if (judgement->slope_count < 2) {
     return text_format(arena, "fewer than three points are usable: %s", advice);
   }
@@ -121,9 +191,14 @@ static const char *why_inconclusive(Arena *arena, const Case *subject, const Tri
                      advice);
 }
 
-static const char *why_below(Arena *arena, const Trial *trial) {
+static const char *why_below(Arena *arena, const Case *subject, const Trial *trial) {
   const Judgement *const judgement = &trial->judgement;
   const Point *const finest = finest_point(trial);
+  const char *const symptom = symptom_of(arena, subject, trial);
+  if (symptom) {
+    return text_format(arena, "the slopes settle at %.2f, not %g: %s", judgement->order,
+                       trial->claim.nominal, symptom);
+  }
   if (judgement->order < 0.25) {
     return text_format(arena,
                        "the error does not shrink, and stays near %.2g; check that the scheme is "
@@ -155,7 +230,7 @@ static const char *explain(Arena *arena, const Case *subject, const Trial *trial
     return "the errors are round-off at every step; larger steps or a harder problem would show an "
            "order";
   case VERDICT_BELOW:
-    return why_below(arena, trial);
+    return why_below(arena, subject, trial);
   case VERDICT_INCONCLUSIVE:
     return why_inconclusive(arena, subject, trial);
   default:
@@ -166,7 +241,27 @@ static const char *explain(Arena *arena, const Case *subject, const Trial *trial
 
 const char *note_for(Arena *arena, const Case *subject, const Trial *trial) {
   const char *const note = explain(arena, subject, trial);
-  const char *const remark = trial->ladder->scheme->remark;
-  return remark && remark[0] ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", remark)
-                             : note;
+  const Scheme *const scheme = trial->ladder->scheme;
+  const bool remark_explains =
+      scheme->soundness != COEFFICIENTS_SOUND || trial->judgement.verdict == VERDICT_ABOVE;
+  return scheme->remark && remark_explains
+             ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", scheme->remark)
+             : note;
+}
+
+const char *note_for_run(Arena *arena, const Case *subject, const Trial *trial, const Rung *rung) {
+  const Record *const record = rung->job.record;
+  if (rung != &trial->rungs.items[trial->rungs.count - 1] ||
+      subject->survey->study->reference != REFERENCE_NONE) {
+    return record->message;
+  }
+  const char *const limit =
+      record->outcome.status == STATUS_DIVERGED ? about_stable_step(arena, subject, trial) : NULL;
+  if (limit) {
+    return text_format(arena, "%s; %s", record->message, limit);
+  }
+  return rung->is_automatic && job_is_ok(&rung->job)
+             ? "dt = auto stops here with no verdict, since it needs errors; set [reference] "
+               "scheme = auto"
+             : record->message;
 }

@@ -4,3 +4,7 @@
 
 /* Why a judged ladder got its verdict, and what to change. */
 const char *note_for(Arena *arena, const Case *subject, const Trial *trial);
+
+/* A run's message. A study without a reference shows no verdicts, so there the finest run of a
+   judged ladder says what its note would. */
+const char *note_for_run(Arena *arena, const Case *subject, const Trial *trial, const Rung *rung);

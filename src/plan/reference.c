@@ -4,6 +4,7 @@
 #include "base/input_limits.h"
 #include "plan/reference_scheme.h"
 #include "plan/states.h"
+#include "plan/stillness.h"
 
 #include <string.h>
 
@@ -20,6 +21,9 @@ static const double AUTOMATIC_MULTIPLE = 6, AUTOMATIC_MESH_BUDGET = 3e9;
    command, whose cost is unknown. */
 static const double FIRST_FINENESS = 8, BDF2_FINENESS = 32, COMMAND_FINENESS = 32;
 
+/* Up to this work, BDF2 is tried first even where another scheme would cost less. */
+static const double BRIEF_WORK = 3e7;
+
 /* For adaptive schemes, whose steps are not known beforehand. */
 static const double STEPS_BY_DEFAULT = 256;
 
@@ -27,11 +31,6 @@ static const double STEPS_BY_DEFAULT = 256;
 static const double FEW_STEPS = 512;
 
 enum { MOST_ATTEMPTS = 16, ABOVE_ANY_ORDER = 100 };
-
-typedef struct {
-  double finest_steps, budget;
-  const Scheme *highest; /* in order; an adaptive scheme beats all */
-} Demand;
 
 static bool expects_errors(const Study *study) {
   for (size_t i = 0; i < study->expectations.count; i++) {
@@ -66,6 +65,7 @@ static Demand find_demand(const Case *subject) {
     }
     most_automatic = fmax(most_automatic, automatic);
   }
+  demand.work = work + most_automatic;
   const bool may_grow_large = most_automatic > 0 && subject->problem->model.mesh;
   demand.budget = is_about_errors
                       ? fmax(may_grow_large ? AUTOMATIC_MESH_BUDGET : LADDER_BUDGET,
@@ -123,7 +123,7 @@ static Run candidate_run(const Case *subject, const Scheme *scheme, double steps
 }
 
 static Run high_order_run(Case *subject, const Demand *demand, double steps) {
-  const Scheme *const scheme = reference_scheme_for(subject, demand->budget, &steps);
+  const Scheme *const scheme = reference_scheme_for(subject, demand, &steps);
   return candidate_run(subject, scheme, steps);
 }
 
@@ -171,6 +171,21 @@ static bool is_free(const Case *subject) {
          case_kind(subject) != MODEL_COMMAND;
 }
 
+/* Whether a run of high order is explicit, and with its companions costs less than that work. */
+static bool undercuts(const Run *run, double work) {
+  return !scheme_is_implicit(run->scheme) && 3 * run_work(run) < work;
+}
+
+/* On a large mesh the implicit schemes of high order are dearer still. */
+static bool is_bdf2_too_dear(Case *subject, const Demand *demand, const Run *bdf2) {
+  if (run_work(bdf2) <= BRIEF_WORK) {
+    return false;
+  }
+  const Run other = first_high_order_run(subject, demand);
+  return undercuts(&other, run_work(bdf2)) ||
+         (!subject->problem->model.mesh && run_work(bdf2) > demand->budget);
+}
+
 void reference_start(Case *subject) {
   if (subject->is_exact || subject->survey->study->reference == REFERENCE_NONE) {
     return;
@@ -178,9 +193,9 @@ void reference_start(Case *subject) {
   const Demand demand = find_demand(subject);
   const Run run = first_run(subject, &demand);
   const double steps = (double)run.clock.steps;
-  const bool is_too_long = !subject->problem->model.mesh && run_work(&run) > demand.budget;
   if (is_free(subject) &&
-      (accuracy_of(demand.highest) > 2 || is_too_long || bdf2_hides_modes(subject, steps))) {
+      (accuracy_of(demand.highest) > 2 || is_bdf2_too_dear(subject, &demand, &run) ||
+       bdf2_hides_modes(subject, steps))) {
     attempt_with_ratio(subject, first_high_order_run(subject, &demand), 2);
   } else {
     attempt_with_ratio(subject, run, steps < FEW_STEPS ? 2 : 4);
@@ -204,6 +219,15 @@ static double total_error(const Attempt *candidate) {
   return candidate->bar.size + candidate->solver_share + candidate->round_off;
 }
 
+static bool may_miss_load(const Case *subject, const Attempt *candidate) {
+  if (!subject->problem->model.depends_on_time || reference_is_named(subject) ||
+      case_kind(subject) == MODEL_COMMAND) {
+    return false;
+  }
+  const Demand demand = find_demand(subject);
+  return reference_is_sparse(&demand, &candidate->job.run);
+}
+
 void reference_assess(Case *subject) {
   if (subject->attempts.count == 0) {
     return;
@@ -217,14 +241,18 @@ void reference_assess(Case *subject) {
     } else {
       candidate->bar = estimate(subject, job, &candidate->near, &candidate->far);
     }
+    /* It and its companions agree, but only in having passed over a load that a run met. */
+    if (job_is_still(job) && case_has_moved(subject)) {
+      candidate->bar.size = NAN;
+    }
     candidate->solver_share = case_solver_estimate(subject, job);
     candidate->round_off = case_round_off(subject, job->record, round_off_typical(job_steps(job)));
   }
   /* A coarse candidate's bar may be small by luck, so a later one need only come close. */
   const Attempt *const chosen = reference_chosen(subject);
-  const bool is_worse =
-      job_is_ok(job) ? !(total_error(candidate) <= 4 * total_error(chosen)) && chosen->bar.is_sharp
-                     : job_is_ok(&chosen->job);
+  const bool is_worse = job_is_ok(job) ? !(total_error(candidate) <= 4 * total_error(chosen)) &&
+                                             chosen->bar.is_sharp && !may_miss_load(subject, chosen)
+                                       : job_is_ok(&chosen->job);
   subject->chosen = is_worse ? subject->chosen : subject->attempts.count - 1;
 }
 
@@ -277,12 +305,11 @@ static bool is_hopeless(const Case *subject) {
   return misses >= 3 || (outcome->status == STATUS_FAILED && !outcome->is_reusable);
 }
 
-/* An explicit scheme of high order is taken as soon as it and its companions cost less. */
 static bool replace_bdf2(Case *subject, const Demand *demand, double factor) {
   const Job *const bdf2 = &latest(subject)->job;
   const Run run = first_high_order_run(subject, demand);
-  const bool is_cheaper = !scheme_is_implicit(run.scheme) && !run_is_slight(&bdf2->run) &&
-                          3 * run_work(&run) < fmax(2, factor) * run_work(&bdf2->run);
+  const bool is_cheaper =
+      !run_is_slight(&bdf2->run) && undercuts(&run, fmax(2, factor) * run_work(&bdf2->run));
   if (!is_cheaper && factor * job_steps(bdf2) <= BDF2_FINENESS * demand->finest_steps) {
     return false;
   }
@@ -306,7 +333,8 @@ static bool refine(Case *subject, double wanted) {
   if (is_bdf2 && replace_bdf2(subject, &demand, needed)) {
     return true;
   }
-  for (unsigned factor = needed <= 2 ? 2 : 4; factor >= 2; factor /= 2) {
+  for (unsigned factor = needed <= 2 && !may_miss_load(subject, &last) ? 2 : 4; factor >= 2;
+       factor /= 2) {
     Run run = is_free(subject) && !is_bdf2
                   ? high_order_run(subject, &demand, factor * old_steps)
                   : candidate_run(subject, last.job.run.scheme, factor * old_steps);
@@ -327,8 +355,13 @@ static bool refine(Case *subject, double wanted) {
 }
 
 bool reference_improve(Case *subject, double wanted) {
-  if (subject->attempts.count == 0 || subject->attempts.count >= MOST_ATTEMPTS || isinf(wanted) ||
-      reference_error(subject) - reference_chosen(subject)->round_off <= wanted) {
+  if (subject->attempts.count == 0 || subject->attempts.count >= MOST_ATTEMPTS || isinf(wanted)) {
+    return false;
+  }
+  if (may_miss_load(subject, reference_chosen(subject))) {
+    return !is_hopeless(subject) && refine(subject, wanted);
+  }
+  if (reference_error(subject) - reference_chosen(subject)->round_off <= wanted) {
     return false;
   }
   if (tighten(subject, wanted)) {

@@ -1,5 +1,6 @@
 #include "plan/run_table.h"
 
+#include "plan/note.h"
 #include "plan/reference.h"
 #include "plan/rows.h"
 #include "plan/trend.h"
@@ -101,7 +102,8 @@ static double largest_sample(Array samples) {
   return largest;
 }
 
-static void put_details(Row *row, const Subject *subject, const Record *record) {
+static void put_details(Row *row, const Survey *survey, const Subject *subject,
+                        const Record *record) {
   const Point *const point = subject->point;
   const bool has_error = point && !isnan(point->error);
   const Run *const run = &subject->job->run;
@@ -120,7 +122,11 @@ static void put_details(Row *row, const Subject *subject, const Record *record) 
   put_number(row, "orthogonality", largest_sample(samples[OBSERVE_ORTHOGONALITY]));
   put_number(row, "wall_time", record->outcome.wall_time);
   put_number(row, "solver_tolerance", or_nan(run->solver.tolerance > 0, run->solver.tolerance));
-  put_text(row, "message", record->message);
+  const Trial *const trial = &survey->trials[subject->ladder - survey->study->ladders.items];
+  put_text(row, "message",
+           point ? note_for_run(row->arena, &survey->cases[subject->ladder->problem], trial,
+                                subject->rung)
+                 : record->message);
 }
 
 /* One or more states of a solid, node by node. */
@@ -170,7 +176,7 @@ Table *run_table(Arena *arena, const Survey *survey, const double *mesh_rows) {
     put_identity(&row, subject->job, subject->role);
     put_outcome(&row, survey, subject, record);
     put_swept(&row, survey, subject->ladder, &subject->job->run.clock, !subject->rung);
-    put_details(&row, subject, record);
+    put_details(&row, survey, subject, record);
     put_number(&row, "ladder",
                or_nan(subject->role == ROLE_RUN,
                       (double)(subject->ladder - survey->study->ladders.items)));

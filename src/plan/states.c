@@ -40,6 +40,15 @@ uint64_t trajectory_intervals(const Case *subject, const Clock *clock) {
   return intervals == 0 || intervals > most || is_too_few ? most : intervals;
 }
 
+/* The fewest intervals that serve both needs exactly, unless they would take too much memory. */
+static uint64_t serve_both(uint64_t first, uint64_t second) {
+  enum { MOST_GROWTH = 4 };
+  const uint64_t larger = first > second ? first : second;
+  const uint64_t multiple =
+      first * second > 0 ? first / common_divisor(first, second) * second : larger;
+  return multiple <= MOST_GROWTH * larger ? multiple : larger;
+}
+
 uint64_t shown_intervals(const Case *subject, const Ladder *ladder, const Run *run) {
   Survey *const survey = subject->survey;
   const Presentation *const presentation = &survey->study->presentation;
@@ -50,8 +59,8 @@ uint64_t shown_intervals(const Case *subject, const Ladder *ladder, const Run *r
   }
   for (size_t i = 0; i < presentation->state_needs.count; i++) {
     const StateNeed *const need = &presentation->state_needs.items[i];
-    if (need->intervals > intervals && selection_matches(&need->selection, survey->one_run, 0)) {
-      intervals = need->intervals;
+    if (selection_matches(&need->selection, survey->one_run, 0)) {
+      intervals = serve_both(intervals, need->intervals);
     }
   }
   return intervals;

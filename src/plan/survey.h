@@ -39,6 +39,7 @@ typedef struct {
   const Ladder *ladder;
   LIST(Rung) rungs; /* coarse to fine */
   bool is_filled_in, has_spent_budget;
+  bool is_still; /* none of its runs moves */
   Point *points; /* one for each rung, once judged */
   Claim claim;
   Judgement judgement;

@@ -3,6 +3,7 @@
 #include "analysis/round_off.h"
 #include "plan/reference.h"
 #include "plan/states.h"
+#include "plan/stillness.h"
 
 /* The shares of an error that the reference and the solver may have. */
 static const double REFERENCE_SHARE = 0.025;
@@ -238,8 +239,11 @@ void trial_judge(Case *subject, Trial *trial) {
     trial->claim.resolved_step = resolved_step(subject, &rungs[count - 1], trial->claim);
     trial->judgement = order_judge(points, count, trial->claim);
   }
-  if (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial)) {
+  trial->is_still = trial_is_still(trial) && trial->judgement.obstacle != LEFT_UNMEASURED;
+  if (trial->is_still ||
+      (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial))) {
     trial->judgement.verdict = VERDICT_INCONCLUSIVE;
+    trial->judgement.order = trial->judgement.uncertainty = NAN;
   }
 }
 

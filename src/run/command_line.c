@@ -1,5 +1,7 @@
 #include "run/command_line.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -50,11 +52,18 @@ static const char *read_name(const char *at, const char *separators, char name[L
   return at + (*at != '\0');
 }
 
-int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles) {
-  roles->count = 0;
+static void add_column(Arena *arena, Header *header, ColumnRole role, const char *name) {
+  LIST_PUSH(arena, header->roles, role);
+  do {
+    LIST_PUSH(arena, header->names, *name);
+  } while (*name++);
+}
+
+int line_read_header(Arena *arena, const char *line, bool spaces_part, Header *header) {
+  header->roles.count = header->names.count = 0;
   /* pandas and R put the row's number first, and give that column no name. */
   if (line[0] == ',' || line[0] == ';' || strncmp(line, "\"\"", 2) == 0) {
-    LIST_PUSH(arena, *roles, ROLE_ROW_NUMBER);
+    add_column(arena, header, ROLE_ROW_NUMBER, "");
   }
   size_t time = 0;
   bool has_time = false, has_known_name = false;
@@ -66,19 +75,35 @@ int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *ro
     const ColumnRole role = role_of(name);
     /* Beside a `t` or a `time`, a `T` is something else. */
     if (role == ROLE_TIME && (!has_time || strcmp(name, "T") != 0)) {
-      time = roles->count;
+      time = header->roles.count;
       has_time = true;
     }
     has_known_name |= role == ROLE_VELOCITY || role == ROLE_ENERGY;
     if (name[0]) {
-      LIST_PUSH(arena, *roles, role == ROLE_TIME ? ROLE_POSITION : role);
+      add_column(arena, header, role == ROLE_TIME ? ROLE_POSITION : role, name);
     }
   }
   if (!has_time) {
     return 0;
   }
-  roles->items[time] = ROLE_TIME;
+  header->roles.items[time] = ROLE_TIME;
   return strchr(line, '=') ? 1 : 2 + !line_is_comment(line) + (time == 0) + has_known_name;
+}
+
+const char *header_state_names(Arena *arena, const Header *header) {
+  Arena scratch = {0};
+  TextList names = {0};
+  for (ColumnRole role = ROLE_POSITION; role <= ROLE_VELOCITY; role++) {
+    const char *name = header->names.items;
+    for (size_t i = 0; i < header->roles.count; i++, name += strlen(name) + 1) {
+      if (header->roles.items[i] == role) {
+        LIST_PUSH(&scratch, names, name);
+      }
+    }
+  }
+  const char *const lines = text_join(arena, names.items, names.count, "\n");
+  arena_free(&scratch);
+  return lines;
 }
 
 /* In Fortran's fixed widths, a minus sign can take the only space between two numbers, as in

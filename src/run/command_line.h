@@ -6,8 +6,11 @@
 
 typedef enum { ROLE_POSITION, ROLE_VELOCITY, ROLE_ENERGY, ROLE_TIME, ROLE_ROW_NUMBER } ColumnRole;
 
-/* Both lists start as {0}, grow in one arena, and are overwritten by each call. */
-typedef LIST(ColumnRole) Roles;
+/* Both start as {0}, grow in one arena, and are overwritten by each call. */
+typedef struct {
+  LIST(ColumnRole) roles;
+  LIST(char) names; /* one after another, each with its closing zero */
+} Header;
 typedef LIST(Printed) Cells;
 
 bool line_is_comment(const char *line);
@@ -16,7 +19,10 @@ bool line_starts_with_word(const char *line);
 /* Reads the line as a list of names, past quotes, units in brackets and a label such as `Columns:`.
    Where `spaces_part` is false, a name may hold spaces. Gives 0 if the time is not among them, and
    otherwise more the more it looks like a header. */
-int line_read_header(Arena *arena, const char *line, bool spaces_part, Roles *roles);
+int line_read_header(Arena *arena, const char *line, bool spaces_part, Header *header);
+
+/* The names of the positions and then of the velocities, one a line. */
+const char *header_state_names(Arena *arena, const Header *header);
 
 /* Collects the line's numbers, and gives the count of its other fields. */
 size_t line_read_cells(Arena *arena, const char *line, bool has_decimal_comma, Cells *cells);

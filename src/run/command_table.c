@@ -26,10 +26,10 @@ struct CommandTable {
   Cells cells, row; /* of this line, and of the last finite row */
 
   /* A banner or a comment can look like a header, so the first row decides among them. */
-  Roles headers[REMEMBERED_HEADERS];
+  Header headers[REMEMBERED_HEADERS];
   int merits[REMEMBERED_HEADERS];
   size_t header_count;
-  const Roles *roles;
+  const Header *header;
   size_t time_column;
   Digits *digits, state_digits;
 
@@ -95,7 +95,7 @@ static double row_time(const CommandTable *table) {
 
 static void push_columns(CommandTable *table, ColumnRole role, RecordArray array) {
   for (size_t i = 0; i < table->row.count; i++) {
-    if (table->roles->items[i] == role) {
+    if (table->header->roles.items[i] == role) {
       LIST_PUSH(table->arena, table->arrays[array], table->row.items[i].value);
     }
   }
@@ -116,7 +116,7 @@ static void keep_sample(CommandTable *table, double time) {
   const size_t last[] = {OBSERVE_Z, OBSERVE_VZ, OBSERVE_ENERGY};
   LIST_PUSH(table->arena, table->arrays[ARRAY_SAMPLE_TIME], time);
   for (size_t i = 0; i < table->row.count; i++) {
-    const ColumnRole role = table->roles->items[i];
+    const ColumnRole role = table->header->roles.items[i];
     const double value = table->row.items[i].value;
     if (role == ROLE_TIME || role == ROLE_ROW_NUMBER) {
       continue;
@@ -141,7 +141,7 @@ static void take_row(CommandTable *table) {
   }
   table->outcome.time = isfinite(time) ? time : table->outcome.time;
   for (size_t i = 0; i < table->cells.count; i++) {
-    const ColumnRole role = table->roles->items[i];
+    const ColumnRole role = table->header->roles.items[i];
     if (role != ROLE_ENERGY && !isfinite(cells[i].value)) {
       table->has_diverged = true;
       return;
@@ -174,12 +174,12 @@ static void remember_header(CommandTable *table, const char *line) {
 }
 
 /* The latest of the likeliest headers of that width, or NULL. */
-static const Roles *header_for(const CommandTable *table, size_t width) {
-  const Roles *best = NULL;
+static const Header *header_for(const CommandTable *table, size_t width) {
+  const Header *best = NULL;
   int best_merit = 0;
   for (size_t back = 1; back <= REMEMBERED_HEADERS; back++) {
     const size_t slot = (table->header_count - back) % REMEMBERED_HEADERS;
-    if (table->headers[slot].count == width && table->merits[slot] > best_merit) {
+    if (table->headers[slot].roles.count == width && table->merits[slot] > best_merit) {
       best = &table->headers[slot];
       best_merit = table->merits[slot];
     }
@@ -187,11 +187,11 @@ static const Roles *header_for(const CommandTable *table, size_t width) {
   return best;
 }
 
-static void start_table(CommandTable *table, const Roles *roles) {
-  table->roles = roles;
-  table->digits = NEW(table->arena, Digits, roles->count);
+static void start_table(CommandTable *table, const Header *header) {
+  table->header = header;
+  table->digits = NEW(table->arena, Digits, header->roles.count);
   table->stray_line = 0;
-  while (roles->items[table->time_column] != ROLE_TIME) {
+  while (header->roles.items[table->time_column] != ROLE_TIME) {
     table->time_column++;
   }
 }
@@ -204,14 +204,15 @@ static bool read_row(CommandTable *table, const char *line) {
     const bool has_decimal_comma = (strchr(line, ';') != NULL) != attempt;
     const size_t others = line_read_cells(table->arena, line, has_decimal_comma, &table->cells);
     const size_t width = table->cells.count;
-    if (others == 0 && width > 1 && !table->roles && header_for(table, width)) {
+    if (others == 0 && width > 1 && !table->header && header_for(table, width)) {
       start_table(table, header_for(table, width));
     }
-    if (others == 0 && table->roles && width == table->roles->count) {
+    if (others == 0 && table->header && width == table->header->roles.count) {
       return true;
     }
     is_nearly_row |=
-        width > others && (others == 0 || (table->roles && width + others == table->roles->count));
+        width > others &&
+        (others == 0 || (table->header && width + others == table->header->roles.count));
   }
   if (is_nearly_row && !table->stray_line && !line_starts_with_word(line)) {
     table->stray_line = table->line_number;
@@ -222,7 +223,7 @@ static bool read_row(CommandTable *table, const char *line) {
 
 static const char *describe_stray(const CommandTable *table) {
   return text_format(table->arena, "line %" PRIu64 " of the output is not a row of %zu numbers: %s",
-                     table->stray_line, table->roles->count, table->stray);
+                     table->stray_line, table->header->roles.count, table->stray);
 }
 
 static void end_line(CommandTable *table) {
@@ -234,7 +235,7 @@ static void end_line(CommandTable *table) {
     return;
   }
   if (line_is_comment(line) || !read_row(table, line)) {
-    if (!table->roles) {
+    if (!table->header) {
       remember_header(table, line);
       snprintf(table->last_line, sizeof table->last_line, "%s", line);
     }
@@ -316,7 +317,8 @@ static void keep_last_row(CommandTable *table) {
     table->arrays[array].count = 0;
   }
   for (size_t i = 0; i < table->row.count; i++) {
-    if (table->roles->items[i] == ROLE_POSITION || table->roles->items[i] == ROLE_VELOCITY) {
+    if (table->header->roles.items[i] == ROLE_POSITION ||
+        table->header->roles.items[i] == ROLE_VELOCITY) {
       table->outcome.printed_resolution =
           fmax(table->outcome.printed_resolution,
                digits_resolution(&table->digits[i], &table->state_digits, &table->row.items[i]));
@@ -332,7 +334,9 @@ Record command_table_finish(CommandTable *table, Arena *arena) {
     table->failure = describe_missing_table(table);
   }
   const Clock *const clock = &table->run->clock;
-  Record record = {table->outcome, "", {{0}}};
+  Record record = {.outcome = table->outcome,
+                   .message = "",
+                   .column_names = table->header ? header_state_names(arena, table->header) : NULL};
   record.outcome.dt = clock->dt;
   record.outcome.wall_time = NAN;
   const double share = fmax(0, fmin(record.outcome.time / clock->end_time, 2));

@@ -40,6 +40,7 @@ typedef struct {
 
 typedef struct {
   Outcome outcome;
-  const char *message; /* why it failed or diverged; else "" */
+  const char *message;      /* why it failed or diverged; else "" */
+  const char *column_names; /* of a command's positions and velocities, one a line; may be NULL */
   Array arrays[ARRAY_COUNT];
 } Record;

@@ -8,8 +8,9 @@ Hash journal_entry_checksum(const JournalEntry *entry) {
 }
 
 JournalEntry *journal_entry_pack(Arena *arena, Hash key, const Record *record) {
-  const size_t message_length = strlen(record->message);
-  size_t number_count = message_length / sizeof(double) + 1;
+  const char *const names = record->column_names ? record->column_names : "";
+  const size_t message_size = strlen(record->message) + 1;
+  size_t number_count = (message_size + strlen(names)) / sizeof(double) + 1;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
     number_count += record->arrays[i].count;
   }
@@ -26,7 +27,7 @@ JournalEntry *journal_entry_pack(Arena *arena, Hash key, const Record *record) {
       numbers = mempcpy(numbers, array.values, array.count * sizeof(double));
     }
   }
-  memcpy(numbers, record->message, message_length + 1);
+  memcpy(mempcpy(numbers, record->message, message_size), names, strlen(names) + 1);
   entry->checksum = journal_entry_checksum(entry);
   return entry;
 }
@@ -64,5 +65,7 @@ Record journal_entry_unpack(const JournalEntry *entry) {
     numbers += entry->counts[i];
   }
   record.message = (const char *)numbers;
+  const char *const names = record.message + strlen(record.message) + 1;
+  record.column_names = names < (const char *)entry + entry->size ? names : NULL;
   return record;
 }

@@ -7,7 +7,8 @@
 
 #include <stdio.h>
 
-/* The arrays' numbers follow, and then the message with zeros up to a multiple of 8 bytes. */
+/* The arrays' numbers follow, then the message and the column names, and zeros up to a multiple of
+ * 8 bytes. */
 typedef struct {
   Hash checksum; /* of the rest of the entry */
   Hash key;

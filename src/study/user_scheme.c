@@ -238,7 +238,7 @@ static Soundness find_soundness(const Reading *reading, unsigned nominal) {
                                                                         : COEFFICIENTS_SOUND;
 }
 
-/* What the user should know about the nominal order, if anything. */
+/* What was worked out, and how it compares with the nominal order. */
 static const char *find_remark(const Reading *reading, unsigned nominal) {
   const OrderCheck *const typed = &reading->as_typed;
   const OrderCheck *const meant = &reading->as_meant;
@@ -259,7 +259,15 @@ static const char *find_remark(const Reading *reading, unsigned nominal) {
     return text_format(reading->arena, "%s meets the conditions of order %u, above the %u claimed",
                        reading->scheme->name, typed->order, nominal);
   }
-  return NULL;
+  if (value_of(reading, "order")->is_given) {
+    return text_format(reading->arena, "%s meets the conditions of order %u, as claimed",
+                       reading->scheme->name, nominal);
+  }
+  return text_format(reading->arena, "%s claims no order, and is held to the %u worked out%s",
+                     reading->scheme->name, nominal,
+                     meant->failure ? text_format(reading->arena, ": order %u needs %s",
+                                                  nominal + 1, meant->failure)
+                                    : "");
 }
 
 bool user_scheme_read(Arena *arena, const Section *section, const Context *context, Scheme *scheme,

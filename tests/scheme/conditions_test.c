@@ -50,7 +50,7 @@ TEST(a_typed_table_gives_the_bits_of_the_built_in_one) {
   const Scheme *const scheme = scheme_from(RK4_MATRIX "b = 1/6, 1/3, 1/3, 1/6");
   const Model *const model = model_from("pendulum", "position = 1");
   assert_int_equal(scheme->order, 4);
-  assert_null(scheme->remark);
+  assert_int_equal(scheme->soundness, COEFFICIENTS_SOUND);
   assert_near(*run_unevenly(scheme, model, 1, 10, 0)->position, *run("rk4", model, 1, 10)->position,
               0);
 }
@@ -116,7 +116,7 @@ TEST(bdf_keeps_its_order_by_default_and_loses_it_to_a_poor_start) {
   for (unsigned order = 1; order <= BDF_MOST_STEPS; order++) {
     const Scheme *const scheme =
         scheme_from(text_format(&arena, "family = bdf\norder = %u", order));
-    assert_null(scheme->remark);
+    assert_int_equal(scheme->soundness, COEFFICIENTS_SOUND);
     assert_near(order_on_pendulum(scheme), order, 0.1 * order);
   }
   const Scheme *const poor = scheme_from("family = bdf\norder = 4\nstart = backward_euler");
