@@ -96,9 +96,10 @@ libsweep_a_SOURCES += src/plan/automatic.c src/plan/automatic.h src/plan/note.c 
   src/plan/plan.c src/plan/plan.h src/plan/reference.c src/plan/reference.h \
   src/plan/reference_scheme.c src/plan/reference_scheme.h src/plan/rows.c src/plan/rows.h \
   src/plan/run_table.c src/plan/run_table.h src/plan/scheme_tables.c src/plan/scheme_tables.h \
-  src/plan/stability.c src/plan/stability.h src/plan/states.c src/plan/states.h src/plan/survey.c \
-  src/plan/survey.h src/plan/tables.c src/plan/tables.h src/plan/trend.c src/plan/trend.h \
-  src/plan/trial.c src/plan/trial.h
+  src/plan/stability.c src/plan/stability.h src/plan/states.c src/plan/states.h \
+  src/plan/stillness.c src/plan/stillness.h src/plan/survey.c src/plan/survey.h \
+  src/plan/symptom.c src/plan/symptom.h src/plan/tables.c src/plan/tables.h src/plan/trend.c \
+  src/plan/trend.h src/plan/trial.c src/plan/trial.h
 libsweep_a_SOURCES += src/store/disk.c src/store/disk.h src/store/journal.c src/store/journal.h \
   src/store/journal_entry.c src/store/journal_entry.h src/store/layout.c src/store/layout.h \
   src/store/output.c src/store/output.h src/store/results_file.h src/store/results_read.c \
