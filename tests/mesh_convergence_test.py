@@ -56,7 +56,8 @@ def test_values_that_do_not_close_in_are_not_trusted(sweep):
         sweep.study(BAR.replace("sin(pi", "sin(7*pi") + "degree = 2\n[sweep]\nscheme = newmark\n"
                     "dt = 0.01\nmesh = 3x2, 5x3, 9x5\n[reference]\nscheme = none",
                     "--set", f"study.end_time={end_time}")
-        row, values = sweep.row("mesh_orders", component="x"), [run["x"] for run in sweep.rows("runs")]
+        row = sweep.row("mesh_orders", component="x")
+        values = [run["x"] for run in sweep.rows("runs")]
         seen.add(row["convergence"])
         assert ("unreliable" in row["note"]) == (row["convergence"] == "oscillating")
         assert "degree = 2" not in row["note"]

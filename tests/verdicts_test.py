@@ -215,7 +215,8 @@ STRUCK = f"type = formula\ncoordinates = x\npotential = x^2/2 - x*{PULSE}"
     (STRUCK, "steps = 10 .. 80", ""),
     (STRUCK, "steps = 10 .. 80", "[reference]\nscheme = rk4\ndt = 1e-4"),
     ("type = oscillator\nomega = 1", "dt = auto", ""),
-    ("type = formula\ncoordinates = x\npotential = x^3/3 - 2*x\nposition = sqrt(2)", "dt = auto", ""),
+    ("type = formula\ncoordinates = x\npotential = x^3/3 - 2*x\nposition = sqrt(2)",
+     "dt = auto", ""),
     (CANTILEVER.replace("-9.8", "0"), "dt = auto", "")])
 def test_a_ladder_in_which_nothing_moves_is_inconclusive(sweep, model, steps, more):
     for row in run(sweep, model, 1, "verlet, newmark", steps, more):
@@ -235,8 +236,8 @@ def test_an_automatic_ladder_finds_a_load_that_its_first_steps_pass_over(sweep, 
 
 def test_the_reference_meets_a_load_that_the_runs_do(sweep):
     brief = "(t > 0.50001)*(t < 0.50004)*sin(pi*(t - 0.50001)/3e-5)^4"
-    (row,) = run(sweep, f"type = formula\ncoordinates = x\npotential = x^2/2 - x*{brief}\nposition = 1",
-                 1, "verlet", "steps = 200000 .. 800000")
+    (row,) = run(sweep, STRUCK.replace(PULSE, brief) + "\nposition = 1", 1, "verlet",
+                 "steps = 200000 .. 800000")
     assert row["verdict"] != "below"
     assert sweep.row("runs", role="reference")["x"] == pytest.approx(
         math.cos(1) + 3 / 8 * 3e-5 * math.sin(0.499975), abs=1e-8)
@@ -248,8 +249,8 @@ def test_a_force_in_time_that_a_scheme_integrates_exactly_is_exact(sweep):
 
 
 def test_a_scheme_that_stands_still_under_a_steady_force_is_named(sweep):
-    (row,) = run(sweep, "type = oscillator\nomega = 1\nposition = 1", 1, "mine", "steps = 10 .. 160",
-                 "[scheme mine]\nfamily = runge_kutta\na = 0\nb = 0")
+    (row,) = run(sweep, "type = oscillator\nomega = 1\nposition = 1", 1, "mine",
+                 "steps = 10 .. 160", "[scheme mine]\nfamily = runge_kutta\na = 0\nb = 0")
     assert row["verdict"] == "inconclusive" and "check the scheme" in row["note"]
 
 

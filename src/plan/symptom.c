@@ -33,21 +33,24 @@ static const char *about_stray_columns(Arena *arena, const Record *const finest[
     const double value = final_value(finest[0], column);
     const double change = fabs(value - final_value(finest[1], column));
     const double earlier = fabs(final_value(finest[1], column) - final_value(finest[2], column));
-    if (change < fmin(SHRINKING * earlier, SMALL_CHANGE * fabs(value))) {
-      of_others = fmax(of_others, change);
-    } else if (change > FLT_EPSILON * fabs(value)) {
+    const double settled =
+        fmax(FLT_EPSILON * fabs(value), fmin(SHRINKING * earlier, SMALL_CHANGE * fabs(value)));
+    if (change > settled && column >= finest[0]->arrays[ARRAY_POSITION].count) {
+      return NULL; /* a velocity is part of the motion, which is then chaotic or unresolved */
+    }
+    if (change > settled) {
       of_strays = fmax(of_strays, change);
       LIST_PUSH(arena, strays, text_format(arena, "`%s`", names.items[column]));
     } else if (change > 0) {
-      of_others = fmax(of_others, change); /* it has converged as far as it can */
+      of_others = fmax(of_others, change);
     }
   }
   if (strays.count > MOST_NAMED || !(of_strays > DOMINANCE * of_others)) {
     return NULL;
   }
   return text_format(arena,
-                     "the %s %s %s not converge, though the others do; every column counts as "
-                     "state, so print no counters or timings",
+                     "the %s %s %s not converge, though the others do; unless that is part of the "
+                     "motion, print no such counter or timing, since every column counts as state",
                      strays.count > 1 ? "columns" : "column",
                      text_join(arena, strays.items, strays.count, ", "),
                      strays.count > 1 ? "do" : "does");
