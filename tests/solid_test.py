@@ -170,6 +170,26 @@ def test_a_spinning_free_solid_keeps_its_momenta(sweep):
     assert run["momentum_error"] < 1e-12 and run["angular_momentum_error"] < 1e-12
 
 
+@pytest.mark.parametrize("of_mass, of_stiffness", [(20, 0), (0, 1e-3), (5, 2e-4)])
+def test_damping_gives_forward_euler_its_stable_step(sweep, of_mass, of_stiffness):
+    """On x'' + c x' + omega^2 x = 0, its roots have the size sqrt(1 - c h + (omega h)^2)."""
+    sweep.study(cantilever(scheme="forward_euler", end_time=0.01, material="macklin_mueller",
+                           damping_mass=of_mass, damping_stiffness=of_stiffness,
+                           more="[stability]\nmeasure = yes"))
+    assert sweep.row("stability")["predicted_dt"] == pytest.approx(
+        of_mass / 733.1162**2 + of_stiffness, rel=1e-5)
+
+
+def test_swept_keys_tell_the_rows_of_meshes_apart(sweep):
+    sweep.study(cantilever("5x3", end_time=0.01, dt="0.01\nrefine = 0, 1\nyoung = 400, 500"))
+    assert [(row["refine"], row["nodes"]) for row in sweep.rows("meshes")] == [(0, 15), (1, 45)]
+
+
+def test_a_constant_may_be_named_like_the_step(sweep):
+    sweep.study(cantilever(end_time=0.02, more="[constants]\ndt = 2"))
+    assert sweep.row("runs")["dt"] == 0.01
+
+
 def test_a_report_cannot_export_motion_that_was_not_kept(sweep):
     sweep.study(cantilever())
     assert "kept no motion" in sweep("report", "out", "--set", "output.xdmf=yes", code=2).stderr

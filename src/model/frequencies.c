@@ -1,5 +1,5 @@
 /* K x = omega^2 M x. The highest mode is the largest eigenvalue of M^-1 K, and the lowest that of
-   K^-1 M. */
+   K^-1 M. With C = a M + b K, the same modes give the largest of M^-1 C and of K^-1 C. */
 #include "model/frequencies.h"
 
 #include "linalg/factor.h"
@@ -9,67 +9,77 @@
 #include <float.h>
 #include <math.h>
 
+/* The map x -> divisor^-1 numerator x, where the divisor has either an inverse or a factor. */
 typedef struct {
-  const Matrix *mass;
-  Matrix stiffness;
-  Inverse *mass_inverse;
-  Factor *stiffness_factor;
-} Pencil;
+  const Matrix *numerator;
+  Inverse *inverse;
+  Factor *factor;
+} Quotient;
 
-static void accelerate(void *context, const double *x, double *y) {
-  const Pencil *const pencil = context;
-  matrix_multiply(&pencil->stiffness, x, y);
-  inverse_apply(pencil->mass_inverse, y, y);
+static void apply(void *context, const double *x, double *y) {
+  const Quotient *const quotient = context;
+  matrix_multiply(quotient->numerator, x, y);
+  if (quotient->inverse) {
+    inverse_apply(quotient->inverse, y, y);
+  } else {
+    factor_solve(quotient->factor, y, y);
+  }
 }
 
-static void deflect(void *context, const double *x, double *y) {
-  const Pencil *const pencil = context;
-  matrix_multiply(pencil->mass, x, y);
-  factor_solve(pencil->stiffness_factor, y, y);
+static double largest_eigenvalue(Quotient divisor, const Matrix *numerator, const Matrix *weight) {
+  divisor.numerator = numerator;
+  return numerator ? lanczos_largest_eigenvalue(apply, &divisor, weight) : 0;
 }
 
-static Pencil pencil_create(Arena *arena, const Model *model) {
-  const Pencil pencil = {.mass = &model->mass,
-                         .stiffness = matrix_create(arena, model->pattern, MATRIX_BLOCKS)};
-  const Evaluation wanted = {.hessian = pencil.stiffness.values,
+static Matrix initial_stiffness(Arena *arena, const Model *model) {
+  const Matrix stiffness = matrix_create(arena, model->pattern, MATRIX_BLOCKS);
+  const Evaluation wanted = {.hessian = stiffness.values,
                              .scratch = NEW(arena, double, model->scratch_size)};
   model->type->evaluate(model, 0, model->position, &wanted);
-  return pencil;
+  return stiffness;
 }
 
-static double find_highest(const Model *model) {
+static Mode find_highest(const Model *model) {
   Arena arena = {0};
-  Pencil pencil = pencil_create(&arena, model);
-  pencil.mass_inverse = inverse_create(&arena, &model->mass);
-  const double square = lanczos_largest_eigenvalue(accelerate, &pencil, &model->mass);
+  const Matrix stiffness = initial_stiffness(&arena, model);
+  const Quotient by_mass = {.inverse = inverse_create(&arena, &model->mass)};
+  const double square = largest_eigenvalue(by_mass, &stiffness, &model->mass);
+  const double damping = largest_eigenvalue(by_mass, model->damping, &model->mass);
   arena_free(&arena);
-  return square <= 0 ? 0 : sqrt(square);
+  return (Mode){square <= 0 ? 0 : sqrt(square), damping};
 }
 
-static double find_lowest(const Model *model, double highest) {
+static Mode find_lowest(const Model *model, double highest) {
   Arena arena = {0};
-  Pencil pencil = pencil_create(&arena, model);
-  pencil.stiffness_factor = factor_create(&arena, model->pattern, FACTOR_PRECISE);
-  const double square = factor_compute(pencil.stiffness_factor, &pencil.stiffness)
-                            ? 1 / lanczos_largest_eigenvalue(deflect, &pencil, &model->mass)
+  const Matrix stiffness = initial_stiffness(&arena, model);
+  const Quotient by_stiffness = {.factor = factor_create(&arena, model->pattern, FACTOR_PRECISE)};
+  const double square = factor_compute(by_stiffness.factor, &stiffness)
+                            ? 1 / largest_eigenvalue(by_stiffness, &model->mass, &model->mass)
                             : 0;
-  arena_free(&arena);
   /* Round-off can leave a free mode barely positive. */
-  return square <= DBL_EPSILON * highest * highest ? 0 : sqrt(square);
+  const Mode mode =
+      square <= DBL_EPSILON * highest * highest
+          ? (Mode){0}
+          : (Mode){sqrt(square),
+                   square * largest_eigenvalue(by_stiffness, model->damping, &stiffness)};
+  arena_free(&arena);
+  return mode;
 }
 
-double frequency_highest(const Model *model, Frequencies *known) {
+static const Mode UNKNOWN = {NAN, NAN};
+
+Mode mode_highest(const Model *model, Frequencies *known) {
   if (!known->knows_highest) {
-    known->highest = model->type->kind == MODEL_MECHANICAL ? find_highest(model) : NAN;
+    known->highest = model->type->kind == MODEL_MECHANICAL ? find_highest(model) : UNKNOWN;
     known->knows_highest = true;
   }
   return known->highest;
 }
 
-double frequency_lowest(const Model *model, Frequencies *known) {
+Mode mode_lowest(const Model *model, Frequencies *known) {
   if (!known->knows_lowest) {
-    const double highest = frequency_highest(model, known);
-    known->lowest = isnan(highest) ? NAN : find_lowest(model, highest);
+    const double highest = mode_highest(model, known).omega;
+    known->lowest = isnan(highest) ? UNKNOWN : find_lowest(model, highest);
     known->knows_lowest = true;
   }
   return known->lowest;

@@ -1,17 +1,22 @@
-/* The extreme angular frequencies of a model, linearised at its initial position and without
-   damping. A mode that is free or unstable counts as 0. NaN if they cannot be found, or if the
-   model is not of the mechanical kind. */
+/* The extreme modes of a model, linearised at its initial position. */
 #pragma once
 
 #include "model/model.h"
 
+/* x'' + damping x' + omega^2 x = 0. Omega is 0 for a mode that is free or unstable, and NaN if it
+   cannot be found, or if the model is not of the mechanical kind. The damping is exact where it is
+   Rayleigh's, and otherwise errs on the high side. */
+typedef struct {
+  double omega, damping;
+} Mode;
+
 /* Those of one model, each found when it is first asked for. Starts as {0}. */
 typedef struct {
-  double lowest, highest;
+  Mode lowest, highest;
   bool knows_lowest, knows_highest;
 } Frequencies;
 
-double frequency_highest(const Model *model, Frequencies *known);
+Mode mode_highest(const Model *model, Frequencies *known);
 
 /* This one costs a factorisation. */
-double frequency_lowest(const Model *model, Frequencies *known);
+Mode mode_lowest(const Model *model, Frequencies *known);

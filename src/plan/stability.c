@@ -66,12 +66,11 @@ static double search_from(Case *subject, const Ladder *ladder, const Job *calm, 
 
 /* 0 if no step is stable, and NaN if every step is, or while the search goes on. */
 static double measure_step(Case *subject, const Ladder *ladder, double predicted) {
-  /* Damping can steady a scheme that has no stable step without it. Otherwise a probe could only
-     be too short to show the growth. */
-  if (predicted == 0 && !subject->problem->model.damping) {
+  /* A probe could only be too short to show the growth. */
+  if (predicted == 0) {
     return 0;
   }
-  double guess = predicted > 0 ? predicted : 1 / problem_highest_frequency(subject->problem);
+  double guess = predicted;
   for (unsigned descent = 0; descent < MOST_DESCENTS; descent++) {
     const Job job = probe(subject, ladder, guess / 4);
     if (!job.record) {
@@ -83,6 +82,18 @@ static double measure_step(Case *subject, const Ladder *ladder, double predicted
     guess /= 4;
   }
   return 0;
+}
+
+static double limit_on_mode(const Scheme *scheme, Mode mode) {
+  return mode.omega > 0
+             ? spectrum_damped_limit(scheme, mode.damping / (2 * mode.omega)) / mode.omega
+             : INFINITY;
+}
+
+/* Damping may steady the highest mode more than the lowest. */
+static double predict_damped(const Scheme *scheme, const Problem *problem) {
+  return fmin(limit_on_mode(scheme, mode_highest(&problem->model, problem->frequencies)),
+              limit_on_mode(scheme, mode_lowest(&problem->model, problem->frequencies)));
 }
 
 void stability_survey(Survey *survey) {
@@ -104,8 +115,11 @@ void stability_survey(Survey *survey) {
     }
     const size_t first = hash_index_add(survey->arena, &schemes, scheme, i);
     limits[i] = first == i ? spectrum_stability_limit(ladder->scheme) : limits[first];
-    if (isfinite(limits[i])) {
-      trial->predicted_dt = limits[i] / problem_highest_frequency(subject->problem);
+    const double predicted = subject->problem->model.damping
+                                 ? predict_damped(ladder->scheme, subject->problem)
+                                 : limits[i] / problem_highest_frequency(subject->problem);
+    if (isfinite(predicted)) {
+      trial->predicted_dt = predicted;
       trial->measured_dt = measure_step(subject, ladder, trial->predicted_dt);
     }
   }

@@ -53,11 +53,11 @@ Job case_request(Case *subject, Run run, Role role, const Ladder *ladder) {
 }
 
 double problem_lowest_frequency(const Problem *problem) {
-  return frequency_lowest(&problem->model, problem->frequencies);
+  return mode_lowest(&problem->model, problem->frequencies).omega;
 }
 
 double problem_highest_frequency(const Problem *problem) {
-  return frequency_highest(&problem->model, problem->frequencies);
+  return mode_highest(&problem->model, problem->frequencies).omega;
 }
 
 bool job_is_ok(const Job *job) {

@@ -51,6 +51,26 @@ static Hash mesh_row_hash(const Problem *problem) {
   return hash_bytes(hash, mesh->points, mesh->node_count * mesh->dimension * sizeof(double));
 }
 
+/* Adds each swept key that has one value on each row of meshes, and is no column yet. */
+static void add_mesh_keys(Arena *arena, const Survey *survey, const double *mesh_rows,
+                          Table *table) {
+  const Study *const study = survey->study;
+  for (size_t key = 0; key < study->swept_keys.count; key++) {
+    Swept *const values = NEW(survey->arena, Swept, table->row_count);
+    bool is_constant = !table_find(table, study->swept_keys.items[key]);
+    for (size_t i = 0; i < study->ladders.count && is_constant; i++) {
+      const Ladder *const ladder = &study->ladders.items[i];
+      Swept *const value = &values[(size_t)mesh_rows[ladder->problem]];
+      is_constant = !value->text || text_equal(value->text, ladder->swept[key].text);
+      *value = ladder->swept[key];
+    }
+    for (size_t i = 0; i < table->row_count && is_constant; i++) {
+      Row row = row_at(arena, table, i);
+      put_swept_value(&row, survey, key, values[i]);
+    }
+  }
+}
+
 /* Problems that differ only in what the table does not show share a row. NULL without meshes. */
 static Table *mesh_table(Arena *arena, const Survey *survey, double *mesh_rows) {
   const Study *const study = survey->study;
@@ -72,6 +92,9 @@ static Table *mesh_table(Arena *arena, const Survey *survey, double *mesh_rows) 
   for (size_t i = 0; i < firsts.count; i++) {
     Row row = row_at(arena, table, i);
     put_mesh(&row, firsts.items[i]);
+  }
+  if (table) {
+    add_mesh_keys(arena, survey, mesh_rows, table);
   }
   return table;
 }

@@ -35,11 +35,12 @@ static void evaluate_spring(const Model *model, double time, const double *posit
   }
 }
 
-/* x'' = -x at rest, and a stepper on it. */
+/* x'' + damping x' + x = 0 at rest, and a stepper on it. */
 typedef struct {
   Arena arena;
   Model model;
-  double mass, zero;
+  double mass, damping, zero;
+  Matrix damping_matrix;
   Stepper *stepper;
   gsl_eigen_nonsymm_workspace *workspace;
   size_t size; /* of the state and the history together */
@@ -49,9 +50,10 @@ static void free_workspace(void *workspace) {
   gsl_eigen_nonsymm_free(workspace);
 }
 
-static void open_bench(Bench *bench, const Scheme *scheme) {
+static void open_bench(Bench *bench, const Scheme *scheme, double damping) {
   static const ModelType SPRING = {.evaluate = evaluate_spring};
-  *bench = (Bench){.mass = 1};
+  *bench = (Bench){
+      .mass = 1, .damping = damping, .damping_matrix = {MATRIX_DIAGONAL, 1, NULL, &bench->damping}};
   bench->model = (Model){.type = &SPRING,
                          .size = 1,
                          .position_size = 1,
@@ -59,6 +61,7 @@ static void open_bench(Bench *bench, const Scheme *scheme) {
                          .velocity = &bench->zero,
                          .mass = {MATRIX_DIAGONAL, 1, NULL, &bench->mass},
                          .total_mass = 1,
+                         .damping = damping > 0 ? &bench->damping_matrix : NULL,
                          .pattern = pattern_dense(&bench->arena, 1, 1)};
   if (scheme_objection(scheme, &bench->model) || scheme_is_adaptive(scheme)) {
     return;
@@ -149,7 +152,7 @@ static double follow_turn(const Bench *bench, double step, Roots roots) {
    Finite Element Method, section 9.1). */
 SpectrumPoint spectrum_measure(const Scheme *scheme, double omega_dt) {
   Bench bench;
-  open_bench(&bench, scheme);
+  open_bench(&bench, scheme, 0);
   const Roots roots = bench.stepper ? find_roots(&bench, omega_dt) : (Roots){NAN, NAN};
   const double turn = follow_turn(&bench, omega_dt, roots);
   arena_free(&bench.arena);
@@ -203,9 +206,12 @@ static double locate_limit(const Bench *bench, double stable, double unstable) {
 }
 
 static double find_limit(const Bench *bench) {
+  /* Weak damping allows forward Euler a step of `damping`, and strong of 2 / damping. */
+  const double first =
+      FIRST_PROBE * (bench->damping > 0 ? fmin(bench->damping, 1 / bench->damping) : 1);
   double separations[2] = {0, 0}; /* at the last probe, and at the one before */
   for (int probe = 0;; probe++) {
-    const double step = FIRST_PROBE * pow(PROBE_RATIO, probe);
+    const double step = first * pow(PROBE_RATIO, probe);
     if (step > LAST_PROBE) {
       return INFINITY;
     }
@@ -225,10 +231,14 @@ static double find_limit(const Bench *bench) {
   }
 }
 
-double spectrum_stability_limit(const Scheme *scheme) {
+double spectrum_damped_limit(const Scheme *scheme, double damping_ratio) {
   Bench bench;
-  open_bench(&bench, scheme);
+  open_bench(&bench, scheme, 2 * damping_ratio);
   const double limit = bench.stepper ? find_limit(&bench) : NAN;
   arena_free(&bench.arena);
   return limit;
+}
+
+double spectrum_stability_limit(const Scheme *scheme) {
+  return spectrum_damped_limit(scheme, 0);
 }
