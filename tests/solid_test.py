@@ -185,9 +185,9 @@ def test_swept_keys_tell_the_rows_of_meshes_apart(sweep):
     assert [(row["refine"], row["nodes"]) for row in sweep.rows("meshes")] == [(0, 15), (1, 45)]
 
 
-def test_a_constant_may_be_named_like_the_step(sweep):
-    sweep.study(cantilever(end_time=0.02, more="[constants]\ndt = 2"))
-    assert sweep.row("runs")["dt"] == 0.01
+def test_a_swept_constant_leaves_the_columns_of_meshes_their_meaning(sweep):
+    sweep.study(cantilever(end_time=0.01, dt="0.01\nmass = 7", more="[constants]\nmass = 1"))
+    assert sweep.row("meshes")["mass"] == pytest.approx(2 * 0.3)
 
 
 def test_a_report_cannot_export_motion_that_was_not_kept(sweep):

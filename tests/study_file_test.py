@@ -83,7 +83,9 @@ def test_no_swept_constant_takes_the_place_of_a_result_column(sweep):
     text = text.replace("end_time = 0.5", "end_time = 0.02") + "[stability]\nmeasure = yes\n"
     sweep.study(text, "--set", "constants.mine=1", "--set", "sweep.mine=1")
     with h5py.File(sweep.folder / "out/results.h5") as file:
-        columns = {name for table in file.values() if "mine" in table for name in table}
+        # The meshes keep their own columns instead, so that `mass` can be swept.
+        tables = [table for name, table in file.items() if name != "meshes" and "mine" in table]
+        columns = {name for table in tables for name in table}
     assert {"error", "verdict", "omega_max", "gci"} < columns
     accepted = [name for name in columns - {"mine"} if subprocess.run(
         [PROGRAM, "plan", "study.ini", f"-sconstants.{name}=1", f"-ssweep.{name}=1"],

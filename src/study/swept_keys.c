@@ -71,9 +71,8 @@ static bool find_swept_key(Arena *arena, Outline *outline, const Entry *entry, c
   const Key *const step = find_key(SWEEP_KEYS, entry->key);
   const size_t constant = constants_find(&outline->constants, entry->key);
   *key = own ? own : step != &SWEEP_KEYS[SWEEP_MESH] ? step : NULL;
-  /* A constant named `dt` cannot be swept, and in `DT = DT, DT/2` it is only a value. */
-  if (constant == HASH_ABSENT ||
-      (step && (text_equal(step->name, entry->key) || strstr(entry->text, entry->key)))) {
+  /* In `dt = dt, dt/2`, the constant is only a value. */
+  if (constant == HASH_ABSENT || (step && strstr(entry->text, entry->key))) {
     return *key || refuse_unknown_sweep(arena, outline, entry, error);
   }
   if (own && text_equal(own->name, entry->key)) {
