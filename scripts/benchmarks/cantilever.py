@@ -50,7 +50,7 @@ def textbook(mesh: str, runs: Sequence[tuple[str, float]], end_time: float = 0.5
 
 
 def order_study() -> Iterator[Comparison]:
-    for mesh in "45x11", "53x13", "105x25", "200x50", "100x100":
+    for mesh in "45x11", "53x13", "105x25", "200x50", "100x100", "125x4":
         yield Comparison(f"The order study on {mesh}", "textbook",
                          ours(study(mesh, reference=NAMED_REFERENCE)),
                          functools.partial(textbook, mesh, NINE_RUNS), 10)
