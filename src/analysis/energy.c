@@ -27,6 +27,20 @@ double largest_drift(const Array *components, size_t count) {
 
 enum { QUARTERS = 4 };
 
+/* Shares of the whole range. Sampling an oscillation moves its band by less than these: from one
+   quarter to the next, and over two. A steady drift may slip back by as little. */
+static const double CLIMB = 0.03, FURTHER_CLIMB = 0.05, SMALL_SETBACK = 0.05;
+
+/* An unstable oscillation grows by more than this factor in a quarter; a beat does not thrice. */
+static const double SWELLING = 1.25;
+
+/* Shares of the highest gain. An oscillation comes back below the first in half of the run, and
+   even a wild one below the second in its last quarter. */
+static const double RETURN = 1.0 / 3, WILD_RETURN = 0.1;
+
+/* Shares of the energy's terms: a range that no bounded error has, and a gain that is wild. */
+static const double WIDE_RANGE = 0.25, WILD_GAIN = 0.5;
+
 /* The energy less its first value, times a sign, so that one test serves both directions. */
 typedef struct {
   double low[QUARTERS], high[QUARTERS];
@@ -63,15 +77,15 @@ static bool rises(Array energy, double sign, double scale) {
   bool climbs = true;
   bool swells = high[3] >= -low[3];
   for (size_t k = 1; k < QUARTERS; k++) {
-    climbs &= fmin(low[k] - low[k - 1], high[k] - high[k - 1]) > 0.03 * bands.range;
-    swells &= high[k - 1] > 0 && high[k] > 1.25 * high[k - 1];
+    climbs &= fmin(low[k] - low[k - 1], high[k] - high[k - 1]) > CLIMB * bands.range;
+    swells &= high[k - 1] > 0 && high[k] > SWELLING * high[k - 1];
   }
-  const bool never_turns_back = bands.setback <= 0.05 * bands.range;
-  const bool has_left_for_good = fmin(low[2], low[3]) > bands.top / 3;
-  const bool goes_on = fmin(low[3] - low[1], high[3] - high[1]) > 0.05 * bands.range;
-  const bool ends_far_off = bands.top > scale / 2 && low[3] > bands.top / 10;
+  const bool never_turns_back = bands.setback <= SMALL_SETBACK * bands.range;
+  const bool has_left_for_good = fmin(low[2], low[3]) > RETURN * bands.top;
+  const bool goes_on = fmin(low[3] - low[1], high[3] - high[1]) > FURTHER_CLIMB * bands.range;
+  const bool ends_far_off = bands.top > WILD_GAIN * scale && low[3] > WILD_RETURN * bands.top;
   return never_turns_back || climbs || swells || ends_far_off ||
-         (has_left_for_good && (goes_on || bands.range > 0.25 * scale));
+         (has_left_for_good && (goes_on || bands.range > WIDE_RANGE * scale));
 }
 
 Trend energy_trend(Array energy, double scale, double noise) {

@@ -5,6 +5,12 @@
 
 enum { MOST_ANCHORS = 16 };
 
+/* A term of lower order doubles a slope's gap with each halving; growth by less may be chance. */
+static const double CLEAR_GROWTH = 1.3;
+
+/* Under this slope, the error is not shrinking. */
+static const double STALLED_SLOPE = 0.2;
+
 /* The points that may be used are those of this stretch whose floor is at most `share` of their
    error. */
 typedef struct {
