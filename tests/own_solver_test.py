@@ -185,3 +185,74 @@ def test_compare_says_when_the_answer_moved_at_equal_errors(sweep, row, moved):
     text = sweep("compare", "old", "out").stdout
     assert re.findall(r"dt 0.0125 +(\w+)", text) == moved
     assert ("No regression." in text) == (not moved)
+
+
+def power_law(sweep, x, dt="auto", more=""):
+    """A program whose answer at the step h is the awk expression `x`; s is its scheme."""
+    run(sweep, f"""awk -v h={{dt}} -v s={{scheme}} 'BEGIN {{ printf "t x\\n1 %.17g\\n", {x} }}'""",
+        more="", dt=f"{dt}\n{more}")
+    return {row["scheme"]: row for row in sweep.rows("orders")}
+
+
+@pytest.mark.parametrize("schemes", ["bad, good", "good, bad"])
+def test_each_scheme_is_measured_against_its_own_finer_runs(sweep, schemes):
+    rows = power_law(sweep, '1 + (s == "bad" ? h : -h^2)', "0.1 .. 0.00625", f"scheme = {schemes}")
+    assert (rows["bad"]["verdict"], rows["good"]["verdict"]) == ("below", "confirmed")
+    assert rows["good"]["note"] == "" and "limit" not in rows["bad"]["note"]
+
+
+def test_schemes_with_different_limits_are_noted_and_a_named_reference_decides(sweep):
+    study = sweep, '1 + h^2 + 0.3*(s == "bad")', "0.1 .. 0.00625"
+    rows = power_law(*study, "scheme = bad, good")
+    assert "0.3 from that of good" in rows["bad"]["note"] and "of bad" in rows["good"]["note"]
+    rows = power_law(*study, "scheme = bad, good\n[reference]\nscheme = good")
+    assert (rows["bad"]["verdict"], rows["good"]["verdict"]) == ("below", "confirmed")
+
+
+@pytest.mark.parametrize("x", ["1 + h^2 + 1e-3*h", "1 + h^2 - 1e-3*h", "1 + h^2 + 1e-4*h"])
+def test_auto_uncovers_a_small_term_of_first_order(sweep, x):
+    assert power_law(sweep, x)[""]["verdict"] in ("below", "inconclusive")
+
+
+@pytest.mark.parametrize("dt", ["auto", "1/10, 1/15, 1/40, 1/70, 1/200"])
+@pytest.mark.parametrize("power", [1.8, 0.5, 0.1, -1])
+def test_a_plain_miss_is_below_however_poor_its_own_reference(sweep, power, dt):
+    row = power_law(sweep, f"1 + h^({power})", dt)[""]
+    assert row["verdict"] == "below" and row["order"] == pytest.approx(power, abs=0.01)
+
+
+@pytest.mark.parametrize("dt", ["0.1 .. 0.0125", "1/8 .. 1/64", "auto"])
+@pytest.mark.parametrize("steps, verdict", [("{steps}", "exact"), ("100", "inconclusive")])
+def test_free_fall_is_exact_unless_the_step_is_ignored(sweep, steps, verdict, dt):
+    (sweep.folder / "fall.py").write_text(
+        "import sys\nn = int(sys.argv[1]); h = 1/n; x = v = 0.0\n"
+        "for i in range(n): v -= 5*h; x += h*v; v -= 5*h\nprint('t x v'); print(1, x, v)")
+    run(sweep, f"{sys.executable} -IS fall.py {steps}", more="", dt=dt)
+    row = sweep.row("orders")
+    assert row["verdict"] == verdict and ("ignores it" in row["note"]) == (verdict != "exact")
+
+
+@pytest.mark.parametrize("every, dt, code", [
+    ("n", "0.1 .. 0.0125", 1), ("10", "0.1 .. 0.0125", 1), ("1", "0.25 .. 0.03125", 0),
+    ("10", "auto", 0)])
+def test_an_error_over_the_trajectory_needs_shared_rows(sweep, every, dt, code):
+    line = ("awk -v h={dt} -v n={steps} 'BEGIN { print \"t x\"; "
+            f'for (i = {every}; i <= n; i += {every}) printf "%.17g %.17g\\n", i*h, i*h + h^2 }}\'')
+    done = run(sweep, line, more="[error]\nover = trajectory", dt=dt, code=code)
+    assert ("print a row for every step" in done.stdout + done.stderr) or not code
+    assert (sweep.rows("runs", role="run")[0]["error"] == "") == bool(code)
+
+
+def test_a_confirmed_order_still_asks_for_the_digits_that_cost_it_points(sweep):
+    row = ladder(sweep, 6, 0.5, "0.2 .. 0.0015625")
+    assert row["verdict"] == "confirmed" and "print more digits" in row["note"]
+
+
+def test_a_reference_that_is_noise_is_not_to_be_refined(sweep):
+    note = power_law(sweep, "1 + h^2 + (h < 1e-3)*1e-8/h", "0.01 .. 0.0025")[""]["note"]
+    assert "double precision" in note and "finer" not in note
+
+
+def test_a_mesh_is_passed_on_as_it_is_typed(sweep):
+    run(sweep, script(sweep, "echo x; echo $1") + " {mesh}", dt="0.5\nmesh = 8, 0.05")
+    assert [(row["mesh"], row["x"]) for row in sweep.rows("runs")] == [(8, 8), (0.05, 0.05)]

@@ -276,3 +276,12 @@ def test_an_automatic_ladder_without_a_reference_says_why_it_has_no_verdict(swee
                        "dt = auto\n[reference]\nscheme = none\n[expect]\norder = nominal", code=1)
     assert "no verdict, since it needs errors" in " ".join(done.stdout.split())
     assert "measured: inconclusive\n" in done.stdout
+
+
+def test_the_note_follows_the_floor_that_takes_most_points(sweep):
+    sweep.study("[study]\nend_time = 0.5\n[model]\ntype = solid\nsize = 2, 0.3\n"
+                "material = macklin_mueller\nyoung = 500\npoisson = 0.4\ndensity = 1\n"
+                "gravity = 0, -9.8\nclamp = xmin\n[sweep]\nmesh = 8x3\nscheme = sdirk4\n"
+                "dt = 0.002 .. 0.0000625\n[solver]\ntolerance = 1e-2")
+    assert len(sweep.rows("runs", left_out="limited by the solver")) >= 3
+    assert "[solver] tolerance" in sweep.row("orders")["note"]

@@ -127,7 +127,10 @@ static double over_trajectory(Ruler *ruler, const Record *record, const Record *
       shared++;
     }
   }
-  return shared > 0 ? root_of_sum / sqrt((double)shared) : NAN;
+  /* Other runs are checked before they start, but a command prints the rows that it likes. */
+  const double steps = fmin((double)record->outcome.steps, from ? (double)from->outcome.steps : 0);
+  const double fewest = is_command(ruler) ? fmin(FEWEST_SHARED, steps) : 0;
+  return shared > 0 && (double)shared >= fewest ? root_of_sum / sqrt((double)shared) : NAN;
 }
 
 double ruler_choose(Ruler *ruler, const Record *record, const Record *from,

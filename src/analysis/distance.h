@@ -4,6 +4,9 @@
 #include "run/record.h"
 #include "study/study.h"
 
+/* An error over the trajectory needs so many shared times, or all of a shorter run's. */
+enum { FEWEST_SHARED = 8 };
+
 /* NaN where a measure does not apply, as for the velocities of a command that prints none. */
 typedef struct {
   double of[OF_COUNT][NORM_COUNT];

@@ -162,10 +162,17 @@ static void rule_on_failures(const Gate *gate, const Expectations *expectations,
   }
   for (size_t row = 0; row < runs->row_count; row++) {
     const char *const role = table_text(runs, "role", row);
-    if (text_equal(table_text(runs, "status", row), "failed") && !is_expected[row] &&
+    const bool has_failed =
+        text_equal(table_text(runs, "status", row), "failed") && !is_expected[row];
+    const bool lacks_rows =
+        text_equal(table_text(runs, "left_out", row), LEFT_OUT_NAMES[LEFT_UNSHARED]);
+    if ((has_failed || lacks_rows) &&
         (text_equal(role, "run") || (text_equal(role, "reference") && !expects_any))) {
       LIST_PUSH(arena, *rulings,
-                (Ruling){path, text_format(arena, "the %s does not fail", role), "failed",
+                (Ruling){path,
+                         lacks_rows ? "the run has an error over the trajectory"
+                                    : text_format(arena, "the %s does not fail", role),
+                         lacks_rows ? LEFT_OUT_NAMES[LEFT_UNSHARED] : "failed",
                          text_format(arena, "%s: %s", row_name(gate, runs, row),
                                      table_text(runs, "message", row))});
     }

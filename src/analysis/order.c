@@ -1,5 +1,6 @@
 #include "analysis/order.h"
 
+#include "analysis/closing.h"
 #include "analysis/finding.h"
 #include "base/arena.h"
 
@@ -12,6 +13,7 @@ const char *const LEFT_OUT_NAMES[LEFT_IN + 1] = {"limited by the reference",
                                                  "diverged",
                                                  "failed",
                                                  "no error measured",
+                                                 "too few shared rows",
                                                  "not yet asymptotic",
                                                  ""};
 
@@ -54,7 +56,8 @@ static bool falls_further(const Point *point, const Point *end) {
    by moves of the slope that grow at a modest rate. `moves` are the latest first. */
 static bool was_announced(const double *moves, double step_ratio) {
   const double growth = moves[0] / moves[1];
-  return growth > 1.3 && growth < pow(step_ratio, 3.5) && !(moves[1] / moves[2] < 1.3);
+  return growth > CLEAR_GROWTH && growth < pow(step_ratio, 3.5) &&
+         !(moves[1] / moves[2] < CLEAR_GROWTH);
 }
 
 /* The first point that is near round-off and breaks away from the slope so far. */
@@ -186,6 +189,25 @@ static const Point *search(Judgement *judgement, Usable *usable, Claim claim) {
   return usable->end;
 }
 
+/* A scheme that converges slowly or not at all spoils its own reference, and so its slopes. */
+static void judge_by_closing(Judgement *judgement, const Usable *usable, Claim claim) {
+  const Closing closing = closing_create(usable->first, usable->end);
+  if (!closing_falls_short(&closing, claim)) {
+    return;
+  }
+  judgement->verdict = VERDICT_BELOW;
+  judgement->order = closing.rates[0];
+  judgement->uncertainty = fabs(closing.rates[0] - closing.rates[2]);
+  judgement->slope_count = closing.count;
+  for (size_t i = 0; i < closing.count; i++) {
+    judgement->slopes[i] = closing.rates[i];
+  }
+  Point *const finest = usable->first + (closing.finest - usable->first);
+  for (Point *point = finest - closing.count - 1; point <= finest; point++) {
+    point->left_out = LEFT_IN;
+  }
+}
+
 Judgement order_judge(Point *points, size_t count, Claim claim) {
   Judgement judgement = {.verdict = VERDICT_INCONCLUSIVE,
                          .fit = order_fit(points, count),
@@ -204,6 +226,9 @@ Judgement order_judge(Point *points, size_t count, Claim claim) {
     counted = usable.end = usable.first;
   }
   give_reasons(points, count, &usable, counted);
+  if (judgement.verdict == VERDICT_INCONCLUSIVE && claim.is_own_reference && claim.nominal > 0) {
+    judge_by_closing(&judgement, &usable, claim);
+  }
   judgement.obstacle = count > 0 ? points[count - 1].left_out : LEFT_UNMEASURED;
   return judgement;
 }

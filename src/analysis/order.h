@@ -14,6 +14,7 @@ typedef enum {
   LEFT_DIVERGED = FLOOR_COUNT,
   LEFT_FAILED,
   LEFT_UNMEASURED,
+  LEFT_UNSHARED,
   LEFT_TOO_COARSE,
   LEFT_IN,
 } LeftOut;
@@ -26,6 +27,7 @@ typedef struct {
   double floors[FLOOR_COUNT]; /* how much of the error may be due to each */
   double worst_round_off;     /* no more than this is rounding, however it adds up */
   double change;              /* the distance from the next coarser run; NaN if unknown */
+  double size;                /* of the run's own state */
   LeftOut absence;            /* why there is no error */
   bool is_large;              /* next to the motion itself */
 
@@ -35,11 +37,12 @@ typedef struct {
 } Point;
 
 typedef struct {
-  double nominal;       /* 0 where no order is claimed */
-  double resolved_step; /* larger steps miss the model's fastest motion; may be INFINITY */
-  bool is_jittered;     /* so that the errors scatter about their line */
-  bool is_proven;       /* by order conditions, so that stiffness is the likelier cause of less */
-  bool is_cut_short;    /* by round-off, so that no step can settle it further; set by the judge */
+  double nominal;        /* 0 where no order is claimed */
+  double resolved_step;  /* larger steps miss the model's fastest motion; may be INFINITY */
+  bool is_jittered;      /* so that the errors scatter about their line */
+  bool is_proven;        /* by order conditions, so that stiffness is the likelier cause of less */
+  bool is_own_reference; /* so that the reference is as poor as the scheme */
+  bool is_cut_short;     /* by round-off, so that no step can settle it further; set by the judge */
 } Claim;
 
 typedef enum {

@@ -27,7 +27,7 @@ static const Key KEYS[] = {
     {.name = "inputs",
      .type = KEY_WORDS,
      .help = "the files that its results depend on; while they are unchanged, runs are reused"},
-    {.name = "mesh", .type = KEY_MESH, .help = "passed on as {mesh}"},
+    {.name = "mesh", .type = KEY_TEXT, .help = "passed on as {mesh}, just as it is typed"},
     {0}};
 
 static const char *const PLACEHOLDERS[PART_TEXT] = {

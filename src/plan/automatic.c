@@ -1,8 +1,12 @@
 #include "plan/automatic.h"
 
+#include "analysis/closing.h"
 #include "analysis/window.h"
 #include "base/input_limits.h"
+#include "plan/output.h"
+#include "plan/reference.h"
 #include "plan/stillness.h"
+#include "plan/symptom.h"
 #include "plan/trial.h"
 
 /* The most that one run may do: work, and for a command, whose cost is unknown, steps. */
@@ -14,6 +18,21 @@ static const double FEW_STEPS = 40960, FEW_STEPS_BUDGET = 4e9;
 
 static const double FEWEST_STEPS = 10;
 enum { FIRST_RUNGS = 4 };
+
+/* An explicit scheme starts at this omega dt: a little inside Verlet's limit of 2. */
+static const double FIRST_ANGLE = 1.8;
+
+/* The next error may come out so many times smaller than its order predicts. */
+static const double LUCKY_DROP = 10;
+
+/* In tolerances: how near the claim the order must be to stop, and the slope before the finest. */
+static const double WELL_WITHIN = 0.6, EARLIER_WITHIN = 1.5;
+
+/* A slope this near a higher whole order leaves no room for a term of the claimed one. */
+static const double WHOLE_WITHIN = 1e-3;
+
+/* Under jitter the uncertainty stands for the slopes' spread, and may be so many times as wide. */
+static const double JITTER_LEEWAY = 3;
 
 static Clock clock_of(const Case *subject, const Trial *trial, double steps) {
   return clock_with_step(trial->ladder->pattern, subject->problem->end_time / steps);
@@ -33,7 +52,7 @@ void automatic_start(Case *subject, Trial *trial) {
   const Clock *const pattern = &trial->ladder->pattern;
   const bool is_explicit =
       case_kind(subject) == MODEL_MECHANICAL && !scheme_is_implicit(trial->ladder->scheme);
-  double rate = is_explicit ? problem_highest_frequency(subject->problem) / 1.8
+  double rate = is_explicit ? problem_highest_frequency(subject->problem) / FIRST_ANGLE
                             : problem_lowest_frequency(subject->problem);
   /* A cap longer than the frames would change nothing. */
   rate = fmax(rate, pattern->policy == CLOCK_CLAMPED ? pattern->fps : 0);
@@ -49,22 +68,31 @@ void automatic_start(Case *subject, Trial *trial) {
 
 /* A slightly wrong coefficient adds a small term of lower order, which only finer steps uncover.
    They are tried while they cost nothing, or to the end if such a term is known to be there. That
-   of coefficients which were only rounded is not sought. */
+   of coefficients which were only rounded is not sought. In single precision they would only spoil
+   the reference. */
 static bool can_look_further(const Trial *trial) {
   const size_t finest = trial->rungs.count - 1;
-  const Run *const run = &trial->rungs.items[finest].job.run;
-  const Soundness soundness = run->scheme->soundness;
+  const Job *const job = &trial->rungs.items[finest].job;
+  const Soundness soundness = job->run.scheme->soundness;
   Point next = trial->points[finest];
-  next.error /= 10 * exp2(trial->claim.nominal);
-  return next.left_out == LEFT_IN && !is_near_round_off(&next) &&
-         (soundness == COEFFICIENTS_SOUND ? run_is_slight(run) : soundness == COEFFICIENTS_WRONG);
+  next.error /= LUCKY_DROP * exp2(trial->claim.nominal);
+  return next.left_out == LEFT_IN && !is_near_round_off(&next) && !prints_single_precision(trial) &&
+         (soundness == COEFFICIENTS_SOUND ? job_is_slight(job) : soundness == COEFFICIENTS_WRONG);
+}
+
+/* The reference's bias bends the slopes too, so this looks at the runs alone. */
+static bool is_drifting_away(const Trial *trial) {
+  const Point *const end = trial->points + trial->rungs.count;
+  const Closing closing = closing_create(trial->points, end);
+  return !trial->claim.is_jittered && closing.finest == end - 1 &&
+         closing_recedes(&closing, trial->claim.nominal);
 }
 
 static bool is_well_confirmed(const Trial *trial, double tolerance) {
   const Judgement *const judgement = &trial->judgement;
-  return !can_look_further(trial) &&
-         fabs(judgement->order - trial->claim.nominal) <= 0.6 * tolerance &&
-         (fabs(judgement->slopes[1] - trial->claim.nominal) <= 1.5 * tolerance ||
+  return !can_look_further(trial) && !is_drifting_away(trial) &&
+         fabs(judgement->order - trial->claim.nominal) <= WELL_WITHIN * tolerance &&
+         (fabs(judgement->slopes[1] - trial->claim.nominal) <= EARLIER_WITHIN * tolerance ||
           judgement->uncertainty <= tolerance);
 }
 
@@ -72,7 +100,7 @@ static bool is_well_confirmed(const Trial *trial, double tolerance) {
 static bool stays_above(const Judgement *judgement) {
   const double whole = round(judgement->order);
   const double gap = fabs(judgement->slopes[0] - whole);
-  return gap <= 1e-3 && gap <= fabs(judgement->slopes[1] - whole);
+  return gap <= WHOLE_WITHIN && gap <= fabs(judgement->slopes[1] - whole);
 }
 
 /* Stiffness lowers an order too, until the steps resolve it: if the budget reaches so far. */
@@ -95,7 +123,7 @@ static bool is_settled(const Case *subject, const Trial *trial) {
     return is_well_confirmed(trial, tolerance);
   }
   const double spread = trial->claim.is_jittered
-                            ? judgement->uncertainty / 3
+                            ? judgement->uncertainty / JITTER_LEEWAY
                             : fabs(judgement->slopes[MOST_SLOPES - 1] - judgement->slopes[0]);
   return judgement->slope_count == MOST_SLOPES && spread <= tolerance &&
          (judgement->verdict == VERDICT_ABOVE ? stays_above(judgement)
@@ -131,9 +159,9 @@ static bool fill_in(Case *subject, Trial *trial) {
 /* The steps may have passed over a short load. If nothing else moves, it is surely what the study
    is about, and worth the whole budget. */
 static bool seeks_load(const Case *subject, const Trial *trial) {
-  const Run *const finest = &trial->rungs.items[trial->rungs.count - 1].job.run;
+  const Job *const finest = &trial->rungs.items[trial->rungs.count - 1].job;
   return case_may_hide_load(subject) &&
-         (trial->is_still || (trial->judgement.verdict == VERDICT_EXACT && run_is_slight(finest)));
+         (trial->is_still || (trial->judgement.verdict == VERDICT_EXACT && job_is_slight(finest)));
 }
 
 static bool halve_step(Case *subject, Trial *trial) {
@@ -145,18 +173,29 @@ static bool halve_step(Case *subject, Trial *trial) {
   return !trial->has_spent_budget;
 }
 
+/* A command's reference may grow finer with its ladder, and its runs show an order among themselves
+   too. */
+static bool can_outgrow_reference(const Case *subject, const Trial *trial) {
+  return trial->claim.is_own_reference && trial->judgement.obstacle == LEFT_BY_REFERENCE &&
+         !trial->is_filled_in && !reference_is_named(subject) &&
+         job_is_slight(&trial->rungs.items[trial->rungs.count - 1].job) &&
+         isnan(trial->judgement.order);
+}
+
 bool automatic_extend(Case *subject, Trial *trial) {
   const LeftOut obstacle = trial->judgement.obstacle;
   trial->has_spent_budget = false;
   if (seeks_load(subject, trial)) {
     return halve_step(subject, trial);
   }
-  if (is_settled(subject, trial) || obstacle == LEFT_UNMEASURED || has_failed_for_good(trial)) {
+  if (is_settled(subject, trial) || obstacle == LEFT_UNMEASURED || obstacle == LEFT_UNSHARED ||
+      has_failed_for_good(trial) || output_is_constant(trial)) {
     return false;
   }
   /* One error may dip to its floor by chance. */
   const Point *const finest = &trial->points[trial->rungs.count - 1];
-  if (obstacle < FLOOR_COUNT && (finest[-1].left_out < FLOOR_COUNT || trial->claim.nominal > 2)) {
+  if (obstacle < FLOOR_COUNT && !can_outgrow_reference(subject, trial) &&
+      (finest[-1].left_out < FLOOR_COUNT || trial->claim.nominal > 2)) {
     return fill_in(subject, trial);
   }
   return halve_step(subject, trial);

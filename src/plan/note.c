@@ -1,5 +1,7 @@
 #include "plan/note.h"
 
+#include "analysis/window.h"
+#include "plan/output.h"
 #include "plan/reference.h"
 #include "plan/stillness.h"
 #include "plan/symptom.h"
@@ -7,6 +9,11 @@
 #include "scheme/spectrum.h"
 
 #include <inttypes.h>
+
+/* A reference is noise if it shows less than this order, though within this share of the state. */
+static const double NOISY_ORDER = 0.6, NOISY_SHARE = 0.01;
+
+static const char MORE_DIGITS[] = "print more digits (17 keep all)";
 
 static const char *slopes_text(Arena *arena, const Judgement *judgement) {
   const char *words[MOST_SLOPES];
@@ -34,6 +41,13 @@ static const char *why_unmeasured(Arena *arena, const Case *subject) {
   return "the runs and their reference lack the columns or times that [error] compares";
 }
 
+static const char *about_shared_rows(Arena *arena) {
+  return text_format(arena,
+                     "an error over the trajectory needs %d rows after t = 0 at times that the "
+                     "reference prints too; print a row for every step, or use [error] over = end",
+                     FEWEST_SHARED);
+}
+
 static const char *about_reference(Arena *arena, const Case *subject, const Trial *trial) {
   const double bar = reference_error(subject);
   const char *const size =
@@ -42,6 +56,14 @@ static const char *about_reference(Arena *arena, const Case *subject, const Tria
           : text_format(arena, "the reference's own error, %.2g, hides the finest errors", bar);
   if (!reference_is_named(subject) && finest_point(trial)->is_large) {
     return text_format(arena, "%s, and the motion may be chaotic; use a shorter end_time", size);
+  }
+  if (case_kind(subject) == MODEL_COMMAND && reference_chosen(subject)->bar.order < NOISY_ORDER &&
+      bar < NOISY_SHARE * finest_point(trial)->size) {
+    return text_format(arena,
+                       "%s, and the program's finest runs hardly close in on each other, as when "
+                       "its rounding or a tolerance takes over; compute in double precision, "
+                       "tighten its tolerances, or use larger steps",
+                       size);
   }
   if (!reference_is_named(subject)) {
     return text_format(arena,
@@ -142,21 +164,44 @@ static const char *about_stillness(Arena *arena, const Case *subject, const Tria
                      case_may_hide_load(subject) ? load : "");
 }
 
+static size_t count_left_out(const Trial *trial, LeftOut reason) {
+  size_t count = 0;
+  for (size_t i = 0; i < trial->rungs.count; i++) {
+    count += trial->points[i].left_out == reason;
+  }
+  return count;
+}
+
+/* Where the ladder ends on a floor, the one that takes most points. Round-off takes all that are
+   fine enough and has no cure, so it yields to any floor that costs a slope. */
+static LeftOut main_obstacle(const Trial *trial) {
+  LeftOut most = trial->judgement.obstacle;
+  if (most >= FLOOR_COUNT) {
+    return most;
+  }
+  size_t record = most == LEFT_BY_ROUND_OFF ? 1 : count_left_out(trial, most);
+  for (LeftOut floor = 0; floor < LEFT_BY_ROUND_OFF; floor++) {
+    if (count_left_out(trial, floor) > record) {
+      record = count_left_out(trial, floor);
+      most = floor;
+    }
+  }
+  return most;
+}
+
 static const char *what_to_change(Arena *arena, const Case *subject, const Trial *trial) {
   const Rung *const finest = &trial->rungs.items[trial->rungs.count - 1];
-  switch (trial->judgement.obstacle) {
+  switch (main_obstacle(trial)) {
   case LEFT_BY_REFERENCE:
     return about_reference(arena, subject, trial);
   case LEFT_BY_SOLVER:
     return subject->survey->study->solver.tolerance > 0
-               ? "the solver sets the finest errors; tighten [solver] tolerance, or leave it out"
+               ? "the solver sets the errors; tighten [solver] tolerance, or leave it out"
                : about_round_off(trial);
   case LEFT_BY_DIGITS:
-    return "the finest errors are lost in the printed digits; print more digits (17 keep all)";
+    return text_format(arena, "the finest errors are lost in the printed digits; %s", MORE_DIGITS);
   case LEFT_BY_ROUND_OFF:
-    return finest_point(trial)->error == 0 && case_kind(subject) == MODEL_COMMAND
-               ? "the output does not change with the step; check that the program uses it"
-               : about_round_off(trial);
+    return about_round_off(trial);
   case LEFT_FAILED:
     return text_format(arena, "the finest run failed: %s", finest->job.record->message);
   default:
@@ -173,6 +218,9 @@ static const char *why_inconclusive(Arena *arena, const Case *subject, const Tri
   if (judgement->obstacle == LEFT_UNMEASURED) {
     return why_unmeasured(arena, subject);
   }
+  if (count_left_out(trial, LEFT_UNSHARED) > 0) {
+    return about_shared_rows(arena);
+  }
   if (judgement->obstacle == LEFT_DIVERGED) {
     return about_divergence(arena, subject, trial);
   }
@@ -181,6 +229,12 @@ static const char *why_inconclusive(Arena *arena, const Case *subject, const Tri
   }
   if (trial->rungs.count == 1 && job_is_ok(&trial->rungs.items[0].job)) {
     return "an order needs three or more steps; add finer ones, or use dt = auto";
+  }
+  if (output_is_constant(trial) && !output_shows_rounding(trial)) {
+    return text_format(arena,
+                       "the output does not change with the step, so the program ignores it or its "
+                       "error is under the last digit; check that it uses the step, and %s",
+                       MORE_DIGITS);
   }
   const char *const symptom = symptom_of(arena, subject, trial);
   const char *const advice = symptom ? symptom : what_to_change(arena, subject, trial);
@@ -199,7 +253,13 @@ static const char *why_below(Arena *arena, const Case *subject, const Trial *tri
     return text_format(arena, "the slopes settle at %.2f, not %g: %s", judgement->order,
                        trial->claim.nominal, symptom);
   }
-  if (judgement->order < 0.25) {
+  if (judgement->order < -STALLED_SLOPE) {
+    return text_format(arena,
+                       "the error does not shrink, and grows as dt^%.2f; check that the scheme is "
+                       "consistent, and each power of the step in it",
+                       judgement->order);
+  }
+  if (judgement->order < STALLED_SLOPE) {
     return text_format(arena,
                        "the error does not shrink, and stays near %.2g; check that the scheme is "
                        "consistent and solves the same problem as its reference",
@@ -214,13 +274,21 @@ static const char *why_below(Arena *arena, const Case *subject, const Trial *tri
                            "are smooth");
 }
 
+static const char *about_points_left_out(Arena *arena, const Trial *trial) {
+  const LeftOut obstacle = main_obstacle(trial);
+  if (obstacle == LEFT_IN) {
+    return count_left_out(trial, LEFT_UNSHARED) > 0 ? about_shared_rows(arena) : "";
+  }
+  const bool wants_digits = count_left_out(trial, LEFT_BY_DIGITS) > 0;
+  return text_format(arena, "the finest points are left out: %s%s%s", LEFT_OUT_NAMES[obstacle],
+                     wants_digits ? "; " : "", wants_digits ? MORE_DIGITS : "");
+}
+
 static const char *explain(Arena *arena, const Case *subject, const Trial *trial) {
   const Judgement *const judgement = &trial->judgement;
   switch (judgement->verdict) {
   case VERDICT_CONFIRMED:
-    return judgement->obstacle == LEFT_IN ? ""
-                                          : text_format(arena, "the finest points are left out: %s",
-                                                        LEFT_OUT_NAMES[judgement->obstacle]);
+    return about_points_left_out(arena, trial);
   case VERDICT_ABOVE:
     return text_format(arena,
                        "the slopes settle at %.2f, above %g: the claim is too low, or the leading "
@@ -239,18 +307,37 @@ static const char *explain(Arena *arena, const Case *subject, const Trial *trial
   }
 }
 
+static const char *about_other_limits(Arena *arena, const Case *subject) {
+  double distance = 0;
+  const Scheme *const other = output_dissenter(subject, &distance);
+  return other ? text_format(
+                     arena,
+                     "its limit lies %.2g from that of %s, beyond their error bars, so "
+                     "they solve different problems; name the right one as [reference] scheme",
+                     distance, other->name)
+               : NULL;
+}
+
+static const char *with_remark(Arena *arena, const char *note, const char *remark) {
+  return remark ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", remark) : note;
+}
+
 const char *note_for(Arena *arena, const Case *subject, const Trial *trial) {
-  const char *const note = explain(arena, subject, trial);
+  subject = trial->subject;
+  const char *const note =
+      with_remark(arena, explain(arena, subject, trial), about_other_limits(arena, subject));
   const Scheme *const scheme = trial->ladder->scheme;
   const bool remark_explains =
       scheme->soundness != COEFFICIENTS_SOUND || trial->judgement.verdict == VERDICT_ABOVE;
-  return scheme->remark && remark_explains
-             ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", scheme->remark)
-             : note;
+  return with_remark(arena, note, remark_explains ? scheme->remark : NULL);
 }
 
-const char *note_for_run(Arena *arena, const Case *subject, const Trial *trial, const Rung *rung) {
+const char *note_for_run(Arena *arena, const Trial *trial, const Rung *rung) {
+  const Case *const subject = trial->subject;
   const Record *const record = rung->job.record;
+  if (rung->shares_too_few) {
+    return about_shared_rows(arena);
+  }
   if (rung != &trial->rungs.items[trial->rungs.count - 1] ||
       subject->survey->study->reference != REFERENCE_NONE) {
     return record->message;

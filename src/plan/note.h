@@ -7,4 +7,4 @@ const char *note_for(Arena *arena, const Case *subject, const Trial *trial);
 
 /* A run's message. A study without a reference shows no verdicts, so there the finest run of a
    judged ladder says what its note would. */
-const char *note_for_run(Arena *arena, const Case *subject, const Trial *trial, const Rung *rung);
+const char *note_for_run(Arena *arena, const Trial *trial, const Rung *rung);

@@ -3,6 +3,7 @@
 #include "analysis/gate.h"
 #include "analysis/mesh_convergence.h"
 #include "plan/automatic.h"
+#include "plan/output.h"
 #include "plan/reference.h"
 #include "plan/rows.h"
 #include "plan/scheme_tables.h"
@@ -19,7 +20,7 @@ static bool needs_finer_check(Case *subject) {
     return false;
   }
   bool is_needed =
-      run_is_slight(&reference_chosen(subject)->job.run) || isnan(reference_error(subject));
+      job_is_slight(&reference_chosen(subject)->job) || isnan(reference_error(subject));
   for (size_t i = 0; i < subject->trials.count && !is_needed; i++) {
     is_needed = trial_hangs_on_reference(subject, subject->trials.items[i]);
   }
@@ -36,6 +37,12 @@ static bool advance(Case *subject) {
     has_asked |= trial_check_solver(subject, subject->trials.items[i]);
   }
   if (reference_improve(subject, wanted) || has_asked) {
+    return true;
+  }
+  for (size_t i = 0; i < subject->trials.count; i++) {
+    has_asked |= output_probe(subject->trials.items[i]);
+  }
+  if (has_asked) {
     return true;
   }
   if (needs_finer_check(subject)) {
@@ -67,22 +74,43 @@ static void survey_case(Case *subject) {
   }
 }
 
+/* Nothing says which of a command's schemes is right, so each is its own reference unless the study
+   names one. */
+static Case *case_for(Survey *survey, const Ladder *ladder) {
+  const Problem *const problem = &survey->study->problems.items[ladder->problem];
+  const bool is_by_scheme =
+      problem->model.type->kind == MODEL_COMMAND && survey->study->reference == REFERENCE_AUTO;
+  Case *subject = &survey->cases[ladder->problem];
+  while (is_by_scheme && subject->trials.count > 0 &&
+         subject->trials.items[0]->ladder->scheme != ladder->scheme) {
+    if (!subject->sibling) {
+      subject->sibling = &survey->cases[survey->case_count++];
+    }
+    subject = subject->sibling;
+  }
+  return subject;
+}
+
 static Survey *survey_create(Arena *arena, const Study *study, const History *history) {
   Survey *const survey = NEW(arena, Survey, 1);
   *survey = (Survey){.arena = arena,
                      .study = study,
                      .history = history,
-                     .cases = NEW(arena, Case, study->problems.count),
+                     .cases = NEW(arena, Case, study->problems.count + study->ladders.count),
+                     .case_count = study->problems.count,
                      .trials = NEW(arena, Trial, study->ladders.count),
                      .swept_types = swept_column_types(arena, study),
                      .one_run = table_create(arena, "runs", 1)};
   for (size_t i = 0; i < study->ladders.count; i++) {
-    survey->trials[i].ladder = &study->ladders.items[i];
-    LIST_PUSH(arena, survey->cases[study->ladders.items[i].problem].trials, &survey->trials[i]);
+    Trial *const trial = &survey->trials[i];
+    trial->ladder = &study->ladders.items[i];
+    trial->subject = case_for(survey, trial->ladder);
+    LIST_PUSH(arena, trial->subject->trials, trial);
   }
-  for (size_t i = 0; i < study->problems.count; i++) {
+  for (size_t i = 0; i < survey->case_count; i++) {
     Case *const subject = &survey->cases[i];
-    const Problem *const problem = &study->problems.items[i];
+    const Problem *const problem =
+        &study->problems.items[subject->trials.items[0]->ladder->problem];
     subject->survey = survey;
     subject->problem = problem;
     subject->ruler = ruler_create(arena, problem, study->error);
@@ -99,7 +127,7 @@ static Survey *survey_create(Arena *arena, const Study *study, const History *hi
 
 static bool check_survey(Survey *survey, Error *error) {
   const Study *const study = survey->study;
-  for (size_t i = 0; i < study->problems.count; i++) {
+  for (size_t i = 0; i < survey->case_count; i++) {
     if (!trajectory_check(&survey->cases[i], error)) {
       return false;
     }
@@ -146,7 +174,7 @@ void plan_conclude(Arena *arena, const Study *study, const History *history, Res
   Arena scratch = {0};
   Survey *const survey = survey_create(&scratch, study, history);
   for (size_t i = 0; i < study->ladders.count; i++) {
-    trial_judge(&survey->cases[study->ladders.items[i].problem], &survey->trials[i]);
+    trial_judge(survey->trials[i].subject, &survey->trials[i]);
   }
   tables_append(arena, survey, results);
   if (study->presentation.needs_spectrum || study->measures_stability) {

@@ -309,7 +309,7 @@ static bool replace_bdf2(Case *subject, const Demand *demand, double factor) {
   const Job *const bdf2 = &latest(subject)->job;
   const Run run = first_high_order_run(subject, demand);
   const bool is_cheaper =
-      !run_is_slight(&bdf2->run) && undercuts(&run, fmax(2, factor) * run_work(&bdf2->run));
+      !job_is_slight(bdf2) && undercuts(&run, fmax(2, factor) * run_work(&bdf2->run));
   if (!is_cheaper && factor * job_steps(bdf2) <= BDF2_FINENESS * demand->finest_steps) {
     return false;
   }

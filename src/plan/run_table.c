@@ -22,11 +22,20 @@ typedef struct {
 
 typedef LIST(Subject) Subjects;
 
-/* That dt = auto began with too large a step for the solver is no failure of the user's. */
+static const Trial *trial_of(const Survey *survey, const Subject *subject) {
+  return &survey->trials[subject->ladder - survey->study->ladders.items];
+}
+
+static bool is_fruitless(const Rung *rung) {
+  return rung->shares_too_few ||
+         (rung->job.record && rung->job.record->outcome.status == STATUS_FAILED);
+}
+
+/* That dt = auto began with too large a step is no failure of the user's. */
 static Role role_of(const Trial *trial, const Rung *rung) {
-  const bool has_failed = rung->job.record && rung->job.record->outcome.status == STATUS_FAILED;
-  const bool was_passed = job_is_ok(&trial->rungs.items[trial->rungs.count - 1].job);
-  return rung->is_automatic && has_failed && was_passed ? ROLE_CHECK : ROLE_RUN;
+  const Rung *const finest = &trial->rungs.items[trial->rungs.count - 1];
+  const bool was_passed = job_is_ok(&finest->job) && !is_fruitless(finest);
+  return rung->is_automatic && is_fruitless(rung) && was_passed ? ROLE_CHECK : ROLE_RUN;
 }
 
 static Subjects list_subjects(const Survey *survey) {
@@ -41,7 +50,7 @@ static Subjects list_subjects(const Survey *survey) {
                           trial->points ? &trial->points[k] : NULL});
     }
   }
-  for (size_t i = 0; i < survey->study->problems.count; i++) {
+  for (size_t i = 0; i < survey->case_count; i++) {
     const Attempt *const reference = reference_chosen(&survey->cases[i]);
     if (reference) {
       LIST_PUSH(arena, subjects,
@@ -80,7 +89,7 @@ static void put_outcome(Row *row, const Survey *survey, const Subject *subject,
   put_number(row, "time", outcome->time);
   put_number(row, "error", subject->point ? subject->point->error : NAN);
   put_number(row, "reference_error",
-             or_nan(has_reference, reference_error(&survey->cases[subject->ladder->problem])));
+             or_nan(has_reference, reference_error(trial_of(survey, subject)->subject)));
   put_number(row, "energy_start", energy.count > 0 ? energy.values[0] : NAN);
   put_number(row, "energy_end", outcome->end[OBSERVE_ENERGY]);
   put_number(row, "energy_error", largest_drift(&energy, 1));
@@ -122,10 +131,8 @@ static void put_details(Row *row, const Survey *survey, const Subject *subject,
   put_number(row, "orthogonality", largest_sample(samples[OBSERVE_ORTHOGONALITY]));
   put_number(row, "wall_time", record->outcome.wall_time);
   put_number(row, "solver_tolerance", or_nan(run->solver.tolerance > 0, run->solver.tolerance));
-  const Trial *const trial = &survey->trials[subject->ladder - survey->study->ladders.items];
   put_text(row, "message",
-           point ? note_for_run(row->arena, &survey->cases[subject->ladder->problem], trial,
-                                subject->rung)
+           point ? note_for_run(row->arena, trial_of(survey, subject), subject->rung)
                  : record->message);
 }
 

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { FEWEST_SHARED = 8, FEWEST_KEPT = 64, MOST_KEPT = 16384 };
+enum { FEWEST_KEPT = 64, MOST_KEPT = 16384 };
 
 /* For the positions of one run. */
 static const double MOST_KEPT_NUMBERS = 1 << 19;

@@ -5,7 +5,9 @@
 /* A step costs about as much as so many unknowns do, however few there are. */
 static const double STEP_OVERHEAD = 16;
 
-static const double SLIGHT_WORK = 2e5;
+/* A command's work is guessed from its steps and columns. It may well be interpreted, or print
+   little of its state, so it is allowed less. */
+static const double SLIGHT_WORK = 2e5, SLIGHT_COMMAND_WORK = 2e4;
 
 static const double TIGHTEST_TOLERANCE = 1e-15;
 
@@ -76,8 +78,12 @@ double run_work(const Run *run) {
   return run_cost(run) * (1 + STEP_OVERHEAD / fmax(1, (double)run->problem->model.size));
 }
 
-bool run_is_slight(const Run *run) {
-  return run->problem->model.type->kind != MODEL_COMMAND && run_work(run) <= SLIGHT_WORK;
+bool job_is_slight(const Job *job) {
+  if (job->run.problem->model.type->kind != MODEL_COMMAND) {
+    return run_work(&job->run) <= SLIGHT_WORK;
+  }
+  const double columns = (double)job->record->arrays[ARRAY_POSITION].count;
+  return job_steps(job) * (columns + STEP_OVERHEAD) <= SLIGHT_COMMAND_WORK;
 }
 
 /* Rounding a position shifts the velocities too, by about the ratio of their sizes. */

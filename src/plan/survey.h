@@ -33,11 +33,18 @@ typedef struct {
   const Record *measured, *measured_against;
   Distances at_end;
   double error, solver_share;
+  bool shares_too_few; /* rows with its reference, for an error over the trajectory */
 } Rung;
+
+typedef struct Case Case;
+
+enum { PROBE_COUNT = 2 };
 
 typedef struct {
   const Ladder *ladder;
-  LIST(Rung) rungs; /* coarse to fine */
+  Case *subject;
+  LIST(Rung) rungs;        /* coarse to fine */
+  Job probes[PROBE_COUNT]; /* of a command whose output has not changed with the step */
   bool is_filled_in, has_spent_budget;
   bool is_still; /* none of its runs moves */
   Point *points; /* one for each rung, once judged */
@@ -56,9 +63,10 @@ typedef struct {
 
 typedef struct Survey Survey;
 
-/* One problem, with all that is run on it. */
-typedef struct {
+/* One problem, with all that is measured against one reference. */
+struct Case {
   Survey *survey;
+  Case *sibling; /* the same problem's next case: a command has one for each of its schemes */
   const Problem *problem;
   LIST(Trial *) trials;
   bool is_waiting; /* for a run that has not finished */
@@ -67,13 +75,14 @@ typedef struct {
   bool is_exact;
   LIST(Attempt) attempts;
   size_t chosen; /* the attempt that is the reference */
-} Case;
+};
 
 struct Survey {
   Arena *arena;
   const Study *study;
   const History *history;
-  Case *cases;           /* one for each problem */
+  Case *cases; /* the first of each problem, and then their siblings */
+  size_t case_count;
   Trial *trials;         /* one for each ladder */
   LIST(Request) extras;  /* all that were not asked for as rungs */
   LIST(Request) missing; /* each once */
@@ -104,8 +113,8 @@ double job_steps(const Job *job);
 /* In updates of an unknown: the unit of every budget. */
 double run_work(const Run *run);
 
-/* Whether it is so little work that nobody waits for it. That of a command is never known. */
-bool run_is_slight(const Run *run);
+/* Whether a finished job was so little work that nobody waits for it. */
+bool job_is_slight(const Job *job);
 
 /* In the study's measure: what rounding a run of so many steps typically, and at worst, leaves;
    and what the job's solver may have left. */

@@ -11,6 +11,9 @@ static const double DOMINANCE = 100;
 /* The odds that doubles pass for floats must be below this. */
 static const double MOST_CHANCE = 1e-5;
 
+/* A number is round if it is that but for a double's rounding, as -5.000000000000001 is. */
+static const double ROUND_WITHIN = 1e-6;
+
 enum { COMPARED_RUNS = 3, MOST_NAMED = 3 };
 
 /* Columns count through the positions, and then the velocities. */
@@ -68,29 +71,41 @@ static double chance_of_floats(const Record *record) {
     }
     int exponent = 0;
     const double leading_bits = ldexp(frexp(value, &exponent), FLT_MANT_DIG - 8);
-    if (leading_bits != round(leading_bits)) {
+    if (fabs(leading_bits - round(leading_bits)) > ROUND_WITHIN) {
       chance *= fmin(1, 2 * doubt / ldexp(1, exponent - FLT_MANT_DIG));
     }
   }
   return chance;
 }
 
-const char *symptom_of_command(Arena *arena, const Trial *trial) {
-  if (trial->rungs.count < COMPARED_RUNS) {
-    return NULL;
-  }
-  const Record *finest[COMPARED_RUNS];
-  double chance = 1;
-  for (size_t i = 0; i < COMPARED_RUNS; i++) {
+/* False unless they all finished, with the same columns. */
+static bool find_finest(const Trial *trial, const Record *finest[COMPARED_RUNS]) {
+  for (size_t i = 0; i < COMPARED_RUNS && i < trial->rungs.count; i++) {
     const Job *const job = &trial->rungs.items[trial->rungs.count - 1 - i].job;
     finest[i] = job->record;
     if (!job_is_ok(job) || column_count(finest[i]) != column_count(finest[0])) {
-      return NULL;
+      return false;
     }
+  }
+  return trial->rungs.count >= COMPARED_RUNS;
+}
+
+bool prints_single_precision(const Trial *trial) {
+  const Record *finest[COMPARED_RUNS];
+  if (case_kind(trial->subject) != MODEL_COMMAND || !find_finest(trial, finest)) {
+    return false;
+  }
+  double chance = 1;
+  for (size_t i = 0; i < COMPARED_RUNS; i++) {
     chance *= chance_of_floats(finest[i]);
   }
-  const char *const strays = about_stray_columns(arena, finest);
-  if (strays || !(chance < MOST_CHANCE)) {
+  return chance < MOST_CHANCE;
+}
+
+const char *symptom_of_command(Arena *arena, const Trial *trial) {
+  const Record *finest[COMPARED_RUNS];
+  const char *const strays = find_finest(trial, finest) ? about_stray_columns(arena, finest) : NULL;
+  if (strays || !prints_single_precision(trial)) {
     return strays;
   }
   return "the program prints single-precision numbers, whose rounding hides errors under about "

@@ -1,6 +1,7 @@
 #include "plan/trial.h"
 
 #include "analysis/round_off.h"
+#include "plan/output.h"
 #include "plan/reference.h"
 #include "plan/states.h"
 #include "plan/stillness.h"
@@ -67,18 +68,22 @@ static void measure(Case *subject, Rung *rung) {
   rung->measured = record;
   rung->measured_against = against;
   rung->error = NAN;
+  rung->shares_too_few = false;
   if (job_is_ok(&rung->job) && (reference ? job_is_ok(&reference->job) : subject->is_exact)) {
     rung->at_end = ruler_at_end(&subject->ruler, record, against);
     rung->error = ruler_choose(&subject->ruler, record, against, &rung->at_end);
+    const ErrorMeasure chosen = subject->ruler.measure;
+    rung->shares_too_few = case_kind(subject) == MODEL_COMMAND && isnan(rung->error) &&
+                           !isnan(rung->at_end.of[chosen.of][chosen.norm]);
     rung->solver_share = find_solver_share(subject, rung);
   }
 }
 
-static LeftOut absence_of(const Record *record) {
+static LeftOut absence_of(const Rung *rung) {
   const LeftOut by_status[] = {[STATUS_OK] = LEFT_UNMEASURED,
                                [STATUS_DIVERGED] = LEFT_DIVERGED,
                                [STATUS_FAILED] = LEFT_FAILED};
-  return by_status[record->outcome.status];
+  return rung->shares_too_few ? LEFT_UNSHARED : by_status[rung->job.record->outcome.status];
 }
 
 /* A cap below the shortest frame leaves nothing of the frames. */
@@ -87,7 +92,8 @@ static bool follows_frames(const Clock *clock) {
          (clock->policy == CLOCK_CLAMPED && clock->dt * clock->fps > 1);
 }
 
-static Point point_of(Case *subject, Rung *rung) {
+static Point point_of(const Trial *trial, Rung *rung) {
+  Case *const subject = trial->subject;
   measure(subject, rung);
   const Record *const record = rung->job.record;
   const Clock *const clock = &rung->job.run.clock;
@@ -96,7 +102,7 @@ static Point point_of(Case *subject, Rung *rung) {
   Point point = {.step =
                      takes_mean ? record->outcome.time / (double)record->outcome.steps : clock->dt,
                  .error = rung->error,
-                 .absence = absence_of(record),
+                 .absence = absence_of(rung),
                  .change = NAN};
   if (isnan(point.error)) {
     return point;
@@ -106,13 +112,14 @@ static Point point_of(Case *subject, Rung *rung) {
   const Record *const truest = reference ? reference->job.record : record;
   const double steps = fmax(job_steps(&rung->job), reference ? job_steps(&reference->job) : 0);
   const double digits =
-      record->outcome.printed_resolution + (reference ? truest->outcome.printed_resolution : 0);
+      output_resolution(trial, record) + (reference ? output_resolution(trial, truest) : 0);
   const double bar = reference ? reference->bar.size + reference->solver_share : 0;
   point.floors[LEFT_BY_REFERENCE] = isnan(bar) ? INFINITY : bar;
   point.floors[LEFT_BY_SOLVER] = rung->solver_share;
   point.floors[LEFT_BY_DIGITS] = ruler_uniform(&subject->ruler, record, digits, digits);
   point.floors[LEFT_BY_ROUND_OFF] = case_round_off(subject, truest, round_off_typical(steps));
   point.worst_round_off = case_round_off(subject, truest, round_off_worst(steps));
+  point.size = case_round_off(subject, record, 1);
   point.is_large =
       rung->at_end.of[OF_POSITION][NORM_MAX] > LARGE_SHARE * truest->outcome.position_scale ||
       point.error > case_round_off(subject, truest, LARGE_SHARE);
@@ -128,7 +135,7 @@ double trial_wanted_error(Case *subject, Trial *trial) {
   double wanted = INFINITY;
   for (size_t i = 0; reference && i < trial->rungs.count; i++) {
     Rung *const rung = &trial->rungs.items[i];
-    const Point point = point_of(subject, rung);
+    const Point point = point_of(trial, rung);
     if (!isnan(point.error)) {
       wanted = fmin(wanted, fmax(REFERENCE_SHARE * point.error, unavoidable_floor(&point)));
     } else if (job_is_ok(&rung->job) && !job_is_ok(&reference->job)) {
@@ -140,12 +147,12 @@ double trial_wanted_error(Case *subject, Trial *trial) {
 
 /* The default tolerance gives way to a tighter one. The user's stays, and a tighter run measures
    what it costs. */
-static bool check_solver(Case *subject, const Ladder *ladder, Rung *rung) {
+static bool check_solver(Case *subject, const Trial *trial, Rung *rung) {
   const bool is_users = subject->survey->study->solver.tolerance > 0;
   if (rung->job.run.solver.tolerance == 0 || (is_users && rung->other_tolerance.record)) {
     return false;
   }
-  const Point point = point_of(subject, rung);
+  const Point point = point_of(trial, rung);
   const double allowed = fmax(SOLVER_SHARE * point.error, unavoidable_floor(&point));
   const double excess = rung->solver_share / allowed;
   Run tighter = rung->job.run;
@@ -157,13 +164,13 @@ static bool check_solver(Case *subject, const Ladder *ladder, Rung *rung) {
     tighter.solver.tolerance =
         fmin(tighter.solver.tolerance, solver_default_tolerance(&subject->problem->model));
   }
-  const Job check = case_request(subject, tighter, ROLE_CHECK, ladder);
+  const Job check = case_request(subject, tighter, ROLE_CHECK, trial->ladder);
   if (!check.record) {
     return true;
   }
   const bool replaces = !is_users && job_is_ok(&check);
   if (replaces) {
-    case_request(subject, rung->job.run, ROLE_CHECK, ladder);
+    case_request(subject, rung->job.run, ROLE_CHECK, trial->ladder);
   }
   rung->other_tolerance = replaces ? rung->job : check;
   rung->job = replaces ? check : rung->job;
@@ -174,7 +181,7 @@ static bool check_solver(Case *subject, const Ladder *ladder, Rung *rung) {
 bool trial_check_solver(Case *subject, Trial *trial) {
   bool has_asked = false;
   for (size_t i = 0; i < trial->rungs.count; i++) {
-    has_asked |= check_solver(subject, trial->ladder, &trial->rungs.items[i]);
+    has_asked |= check_solver(subject, trial, &trial->rungs.items[i]);
   }
   return has_asked;
 }
@@ -201,21 +208,12 @@ static double resolved_step(const Case *subject, const Rung *finest, Claim claim
               claim.is_jittered ? clock->end_time / FEWEST_FRAMES : INFINITY);
 }
 
-/* With no exact solution, a program that ignores its step agrees with itself to the last bit. */
-static bool ignores_step(const Case *subject, const Trial *trial) {
-  bool is_identical = case_kind(subject) == MODEL_COMMAND;
-  for (size_t i = 0; i < trial->rungs.count; i++) {
-    is_identical &= trial->points[i].error == 0;
-  }
-  return is_identical;
-}
-
 void trial_judge(Case *subject, Trial *trial) {
   const size_t count = trial->rungs.count;
   Rung *const rungs = trial->rungs.items;
   Point *const points = trial->points = NEW(subject->survey->arena, Point, count);
   for (size_t i = 0; i < count; i++) {
-    points[i] = point_of(subject, &rungs[i]);
+    points[i] = point_of(trial, &rungs[i]);
     if (i > 0 && !isnan(points[i].error + points[i - 1].error)) {
       points[i].change =
           ruler_distance(&subject->ruler, rungs[i].job.record, rungs[i - 1].job.record);
@@ -232,7 +230,8 @@ void trial_judge(Case *subject, Trial *trial) {
                          .resolved_step = INFINITY,
                          .is_jittered = clock->jitter > 0 && follows_frames(clock),
                          .is_proven = scheme->family && scheme->soundness == COEFFICIENTS_SOUND &&
-                                      case_kind(subject) != MODEL_COMMAND};
+                                      case_kind(subject) != MODEL_COMMAND,
+                         .is_own_reference = case_kind(subject) == MODEL_COMMAND};
   trial->judgement = order_judge(points, count, trial->claim);
   /* Only a verdict against the claim needs the frequencies. */
   if (trial->judgement.verdict != VERDICT_CONFIRMED && !isnan(trial->judgement.order)) {
@@ -240,8 +239,8 @@ void trial_judge(Case *subject, Trial *trial) {
     trial->judgement = order_judge(points, count, trial->claim);
   }
   trial->is_still = trial_is_still(trial) && trial->judgement.obstacle != LEFT_UNMEASURED;
-  if (trial->is_still ||
-      (trial->judgement.verdict == VERDICT_EXACT && ignores_step(subject, trial))) {
+  if (trial->is_still || (trial->judgement.verdict == VERDICT_EXACT && output_is_constant(trial) &&
+                          !output_shows_rounding(trial))) {
     trial->judgement.verdict = VERDICT_INCONCLUSIVE;
     trial->judgement.order = trial->judgement.uncertainty = NAN;
   }

@@ -83,11 +83,18 @@ int line_read_header(Arena *arena, const char *line, bool spaces_part, Header *h
       add_column(arena, header, role == ROLE_TIME ? ROLE_POSITION : role, name);
     }
   }
-  if (!has_time) {
-    return 0;
+  if (has_time) {
+    header->roles.items[time] = ROLE_TIME;
   }
-  header->roles.items[time] = ROLE_TIME;
   return strchr(line, '=') ? 1 : 2 + !line_is_comment(line) + (time == 0) + has_known_name;
+}
+
+size_t header_time_column(const Header *header) {
+  size_t column = 0;
+  while (column < header->roles.count && header->roles.items[column] != ROLE_TIME) {
+    column++;
+  }
+  return column;
 }
 
 const char *header_state_names(Arena *arena, const Header *header) {

@@ -17,9 +17,12 @@ bool line_is_comment(const char *line);
 bool line_starts_with_word(const char *line);
 
 /* Reads the line as a list of names, past quotes, units in brackets and a label such as `Columns:`.
-   Where `spaces_part` is false, a name may hold spaces. Gives 0 if the time is not among them, and
-   otherwise more the more it looks like a header. */
+   Where `spaces_part` is false, a name may hold spaces. Gives more the more it looks like a header,
+   and at least 1. */
 int line_read_header(Arena *arena, const char *line, bool spaces_part, Header *header);
+
+/* The count of columns if none is the time. */
+size_t header_time_column(const Header *header);
 
 /* The names of the positions and then of the velocities, one a line. */
 const char *header_state_names(Arena *arena, const Header *header);

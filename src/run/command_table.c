@@ -21,6 +21,9 @@ struct CommandTable {
   Arena *arena;
   const Run *run;
   const char *failure;
+  /* Any words above numbers could be a table without times, so that reading is kept aside, and
+     counts only if no table with times turns up. NULL in that reading itself. */
+  CommandTable *timeless;
   uint64_t byte_count, line_number, row_count;
   LIST(char) line;
   Cells cells, row; /* of this line, and of the last finite row */
@@ -30,7 +33,7 @@ struct CommandTable {
   int merits[REMEMBERED_HEADERS];
   size_t header_count;
   const Header *header;
-  size_t time_column;
+  size_t time_column; /* past the row's end where there is none */
   Digits *digits, state_digits;
 
   char stray[QUOTED_BYTES + 1]; /* the first line since the last row that nearly is one */
@@ -51,8 +54,9 @@ static Picker picker_create(uint64_t intervals, uint64_t steps) {
   return (Picker){intervals < steps ? intervals : steps, 0};
 }
 
-CommandTable *command_table_create(Arena *scratch, const Run *run) {
+static CommandTable *reading_create(Arena *scratch, const Run *run, CommandTable *timeless) {
   CommandTable *const table = NEW(scratch, CommandTable, 1);
+  table->timeless = timeless;
   table->arena = scratch;
   table->run = run;
   table->samples =
@@ -62,6 +66,15 @@ CommandTable *command_table_create(Arena *scratch, const Run *run) {
     table->outcome.end[i] = NAN;
   }
   return table;
+}
+
+CommandTable *command_table_create(Arena *scratch, const Run *run) {
+  return reading_create(scratch, run, reading_create(scratch, run, NULL));
+}
+
+/* Without a column for it, every row stands for the end until another follows. */
+static double time_in(const CommandTable *table, const Cells *row) {
+  return table->timeless ? row->items[table->time_column].value : table->run->clock.end_time;
 }
 
 /* Stretch i ends at step round(i steps / intervals). The last one is left to the last row. */
@@ -78,6 +91,9 @@ static bool picks(Picker *picker, const Clock *clock, double time) {
 
 /* Whether the last row's time is that one, but for the slack and the rounding of its digits. */
 static bool row_is_at(const CommandTable *table, double time) {
+  if (!table->timeless) {
+    return !table->stray_line;
+  }
   const Printed *const printed = &table->row.items[table->time_column];
   const Digits *const digits = &table->digits[table->time_column];
   const double excess = fabs(printed->value - time) - TIME_SLACK * table->run->clock.dt;
@@ -88,7 +104,7 @@ static bool row_is_at(const CommandTable *table, double time) {
 static double row_time(const CommandTable *table) {
   const Clock *const clock = &table->run->clock;
   const double steps = (double)command_steps(clock);
-  const double printed = table->row.items[table->time_column].value;
+  const double printed = time_in(table, &table->row);
   const double nearest = clock->end_time * (round(printed / clock->end_time * steps) / steps);
   return row_is_at(table, nearest) ? nearest : printed;
 }
@@ -132,8 +148,8 @@ static void keep_sample(CommandTable *table, double time) {
 
 static void take_row(CommandTable *table) {
   const Printed *const cells = table->cells.items;
-  const double time = cells[table->time_column].value;
-  if (table->row_count > 0 && time < table->row.items[table->time_column].value) {
+  const double time = time_in(table, &table->cells);
+  if (table->row_count > 0 && time < time_in(table, &table->row)) {
     table->failure = text_format(
         table->arena, "the time goes back to %g on line %" PRIu64 " of the output; print one table",
         time, table->line_number);
@@ -166,10 +182,15 @@ static void take_row(CommandTable *table) {
 }
 
 static void remember_header(CommandTable *table, const char *line) {
-  for (int spaces_part = 0; spaces_part < 2; spaces_part++) {
+  const bool is_one_field = !strpbrk(line, ",;|\t"); /* a sentence, unless it names a time */
+  for (int spaces_part = is_one_field && !table->timeless; spaces_part < 2; spaces_part++) {
     const size_t slot = table->header_count % REMEMBERED_HEADERS;
-    table->merits[slot] = line_read_header(table->arena, line, spaces_part, &table->headers[slot]);
-    table->header_count += table->merits[slot] > 0;
+    Header *const header = &table->headers[slot];
+    const int merit = line_read_header(table->arena, line, spaces_part, header);
+    const bool has_time = header_time_column(header) < header->roles.count;
+    const bool fits = table->timeless ? has_time : !has_time && table->cells.count == 0;
+    table->merits[slot] = fits ? merit : 0;
+    table->header_count += fits;
   }
 }
 
@@ -191,9 +212,7 @@ static void start_table(CommandTable *table, const Header *header) {
   table->header = header;
   table->digits = NEW(table->arena, Digits, header->roles.count);
   table->stray_line = 0;
-  while (header->roles.items[table->time_column] != ROLE_TIME) {
-    table->time_column++;
-  }
+  table->time_column = header_time_column(header);
 }
 
 /* A comma parts two numbers or stands in one, whichever gives as many numbers as there are names.
@@ -204,14 +223,16 @@ static bool read_row(CommandTable *table, const char *line) {
     const bool has_decimal_comma = (strchr(line, ';') != NULL) != attempt;
     const size_t others = line_read_cells(table->arena, line, has_decimal_comma, &table->cells);
     const size_t width = table->cells.count;
-    if (others == 0 && width > 1 && !table->header && header_for(table, width)) {
+    if (others == 0 && width > (table->timeless != NULL) && !table->header &&
+        header_for(table, width)) {
       start_table(table, header_for(table, width));
     }
     if (others == 0 && table->header && width == table->header->roles.count) {
       return true;
     }
+    /* Without times, nothing else would show that the last row was lost. */
     is_nearly_row |=
-        width > others &&
+        width > (table->timeless ? others : 0) &&
         (others == 0 || (table->header && width + others == table->header->roles.count));
   }
   if (is_nearly_row && !table->stray_line && !line_starts_with_word(line)) {
@@ -226,11 +247,8 @@ static const char *describe_stray(const CommandTable *table) {
                      table->stray_line, table->header->roles.count, table->stray);
 }
 
-static void end_line(CommandTable *table) {
-  LIST_PUSH(table->arena, table->line, '\0');
-  table->line.count = 0;
-  const char *line = table->line.items;
-  line += strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+static void read_line(CommandTable *table, const char *line) {
+  table->cells.count = 0;
   if (table->failure || table->has_diverged || !line[0]) {
     return;
   }
@@ -243,6 +261,18 @@ static void end_line(CommandTable *table) {
     table->failure = describe_stray(table);
   } else {
     take_row(table);
+  }
+}
+
+static void end_line(CommandTable *table) {
+  LIST_PUSH(table->arena, table->line, '\0');
+  table->line.count = 0;
+  const char *line = table->line.items;
+  line += strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+  read_line(table, line);
+  if (!table->header) {
+    table->timeless->line_number = table->line_number;
+    read_line(table->timeless, line);
   }
 }
 
@@ -270,8 +300,8 @@ bool command_table_feed(CommandTable *table, const char *bytes, size_t size) {
 }
 
 static const char *describe_missing_table(const CommandTable *table) {
-  const char *const wanted = "print a header such as 't x v', with t or time among its names, and "
-                             "then rows with a number for each name";
+  const char *const wanted =
+      "print a header such as 't x v', and then rows with a number for each name";
   if (table->stray_line) {
     return text_format(table->arena, "no header fits line %" PRIu64 " of the output (%s); %s",
                        table->stray_line, table->stray, wanted);
@@ -293,6 +323,9 @@ static const char *check_last_row(const CommandTable *table) {
   if (row_is_at(table, clock->end_time)) {
     return NULL;
   }
+  if (!table->timeless) {
+    return describe_stray(table);
+  }
   return text_format(
       table->arena, "the last row is at t = %s, but end_time is %s; %s",
       text_of_number(table->outcome.time).text, text_of_number(clock->end_time).text,
@@ -313,7 +346,8 @@ static void keep_last_row(CommandTable *table) {
     keep_sample(table, table->has_diverged ? row_time(table) : table->outcome.time);
   }
   /* A lone row says nothing of the way there, nor of the energy at the start. */
-  for (size_t array = ARRAY_SAMPLE_TIME; table->row_count == 1 && array < ARRAY_COUNT; array++) {
+  const bool is_lone = table->row_count == 1 || !table->timeless;
+  for (size_t array = ARRAY_SAMPLE_TIME; is_lone && array < ARRAY_COUNT; array++) {
     table->arrays[array].count = 0;
   }
   for (size_t i = 0; i < table->row.count; i++) {
@@ -328,6 +362,7 @@ static void keep_last_row(CommandTable *table) {
 
 Record command_table_finish(CommandTable *table, Arena *arena) {
   end_line(table);
+  table = !table->header && !table->failure && table->timeless->header ? table->timeless : table;
   if (table->row_count > 0) {
     keep_last_row(table);
   } else if (!table->failure && !table->has_diverged) {

@@ -64,6 +64,16 @@ static Judgement judge(Sample *sample, double claimed) {
                      (Claim){.nominal = claimed, .resolved_step = INFINITY});
 }
 
+TEST(the_distances_between_runs_never_put_a_right_order_below) {
+  Random random = {{4, 0, 1}};
+  for (size_t i = 0; i < LADDERS; i++) {
+    Sample sample = draw_ladder(&random);
+    const Claim claim = {
+        .nominal = sample.order, .resolved_step = INFINITY, .is_own_reference = true};
+    assert_int_not_equal(order_judge(sample.points, sample.count, claim).verdict, VERDICT_BELOW);
+  }
+}
+
 TEST(a_right_order_is_never_below_and_nearly_always_confirmed) {
   Random random = {{4, 0, 1}};
   size_t asymptotic = 0;
@@ -156,6 +166,7 @@ int main(void) {
       cmocka_unit_test(a_right_order_is_never_below_and_nearly_always_confirmed),
       cmocka_unit_test(an_order_claimed_too_high_never_passes_and_is_nearly_always_below),
       cmocka_unit_test(an_order_claimed_too_low_is_never_confirmed),
+      cmocka_unit_test(the_distances_between_runs_never_put_a_right_order_below),
       cmocka_unit_test(jitter_seldom_misleads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

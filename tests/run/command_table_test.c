@@ -38,6 +38,9 @@ TEST(every_way_to_print_a_table_gives_the_same_state) {
       "t x v\n 0.00E+00-1.00E-01-2.00E-01\n 1.00E+00 2.50E-01-1.50E+00\n",
       ",t,x,v\n0,0.0,1.0,0.0\n1,1.0,0.25,-1.5\n",
       "\"\",\"t\",\"x\",\"v\"\n\"1\",1,0.25,-1.5\n",
+      "x v\n0.25 -1.5\n",
+      "Solver 2.1\n3 4\ntime step 0.5\nx,v\n1,0\n0.25,-1.5\nDone\n",
+      "Grid of cells\n3 4 5\nt x v\n1 0.25 -1.5\n",
       "t x v\n0 1 0\niteration 3 1e-9\n1 0.25 -1.5\n",
   };
   for (size_t i = 0; i < COUNT(outputs); i++) {
@@ -64,7 +67,10 @@ TEST(unreadable_output_fails_with_its_cause) {
       {"", "nothing"},
       {"t x\n(1, 2)\n", "no table, and its last line is '(1, 2)'"},
       {"1 0.25\n", "no header fits line 1"},
-      {"x v\n1 0.25\n", "t or time"},
+      {"x v\n1 0.25\n0.5 ****\n2 3\n", "line 3"},
+      {"x v\n1 0.25\n0.5\n", "line 3"},
+      {"t x\n5\n", "no header fits"},
+      {"Solver failed\n42\n", "no header fits"},
       {"t x\n0 1\n0.9 2\n", "end_time"},
       {"t x\n0 1\n1 2\n1.1 3\n", "end_time"},
       {"t x v\n0 1 0\n1 0.2", "line 3"},
