@@ -85,19 +85,20 @@ libsweep_a_SOURCES += src/run/command.c src/run/command.h src/run/command_digits
   src/run/memory.h src/run/progress.c src/run/progress.h src/run/record.h src/run/run.c \
   src/run/run.h src/run/sampler.c src/run/sampler.h src/run/scheduler.c src/run/scheduler.h \
   src/run/ticker.c src/run/ticker.h
-libsweep_a_SOURCES += src/analysis/compare.c src/analysis/compare.h src/analysis/distance.c \
-  src/analysis/distance.h src/analysis/energy.c src/analysis/energy.h src/analysis/error_bar.c \
-  src/analysis/error_bar.h src/analysis/finding.c src/analysis/finding.h src/analysis/gate.c \
-  src/analysis/gate.h src/analysis/gate_check.c src/analysis/grid_index.c \
-  src/analysis/grid_index.h src/analysis/mesh_convergence.c src/analysis/mesh_convergence.h \
-  src/analysis/order.c src/analysis/order.h src/analysis/round_off.h src/analysis/target.c \
-  src/analysis/target.h src/analysis/window.c src/analysis/window.h
+libsweep_a_SOURCES += src/analysis/closing.c src/analysis/closing.h src/analysis/compare.c \
+  src/analysis/compare.h src/analysis/distance.c src/analysis/distance.h src/analysis/energy.c \
+  src/analysis/energy.h src/analysis/error_bar.c src/analysis/error_bar.h src/analysis/finding.c \
+  src/analysis/finding.h src/analysis/gate.c src/analysis/gate.h src/analysis/gate_check.c \
+  src/analysis/grid_index.c src/analysis/grid_index.h src/analysis/mesh_convergence.c \
+  src/analysis/mesh_convergence.h src/analysis/order.c src/analysis/order.h \
+  src/analysis/round_off.h src/analysis/target.c src/analysis/target.h src/analysis/window.c \
+  src/analysis/window.h
 libsweep_a_SOURCES += src/plan/automatic.c src/plan/automatic.h src/plan/note.c src/plan/note.h \
-  src/plan/plan.c src/plan/plan.h src/plan/reference.c src/plan/reference.h \
-  src/plan/reference_scheme.c src/plan/reference_scheme.h src/plan/rows.c src/plan/rows.h \
-  src/plan/run_table.c src/plan/run_table.h src/plan/scheme_tables.c src/plan/scheme_tables.h \
-  src/plan/stability.c src/plan/stability.h src/plan/states.c src/plan/states.h \
-  src/plan/stillness.c src/plan/stillness.h src/plan/survey.c src/plan/survey.h \
+  src/plan/output.c src/plan/output.h src/plan/plan.c src/plan/plan.h src/plan/reference.c \
+  src/plan/reference.h src/plan/reference_scheme.c src/plan/reference_scheme.h src/plan/rows.c \
+  src/plan/rows.h src/plan/run_table.c src/plan/run_table.h src/plan/scheme_tables.c \
+  src/plan/scheme_tables.h src/plan/stability.c src/plan/stability.h src/plan/states.c \
+  src/plan/states.h src/plan/stillness.c src/plan/stillness.h src/plan/survey.c src/plan/survey.h \
   src/plan/symptom.c src/plan/symptom.h src/plan/tables.c src/plan/tables.h src/plan/trend.c \
   src/plan/trend.h src/plan/trial.c src/plan/trial.h
 libsweep_a_SOURCES += src/store/disk.c src/store/disk.h src/store/journal.c src/store/journal.h \
