@@ -7,22 +7,6 @@ static const double EXPLICIT_WORTH = 2;
 /* A reference of order 4 is far ahead of runs of that order at so many times their steps. */
 static const double FAR_FINER = 8;
 
-/* Damping limits an explicit step as a frequency of about max C_ii / M_ii does. */
-static double damping_rate(Arena *arena, const Model *model) {
-  if (!model->damping) {
-    return 0;
-  }
-  double *const damping = NEW(arena, double, model->size);
-  double *const mass = NEW(arena, double, model->size);
-  matrix_diagonal(model->damping, damping);
-  matrix_diagonal(&model->mass, mass);
-  double rate = 0;
-  for (size_t i = 0; i < model->size; i++) {
-    rate = fmax(rate, damping[i] / mass[i]);
-  }
-  return model->mass.form == MATRIX_DIAGONAL ? rate : 3 * rate;
-}
-
 static double work_of(const Case *subject, const Scheme *scheme, double steps) {
   const Run run = case_run(subject, scheme, case_clock(subject, steps), 0);
   return run_work(&run);
@@ -68,8 +52,9 @@ const Scheme *reference_scheme_for(Case *subject, const Demand *demand, double *
   /* A scheme that damped the modes which it does not resolve would hide them from its error bar. */
   const Scheme *const implicit = scheme_find(model->damping ? "sdirk4" : "gauss4");
   const double stable_omega_dt = model->damping ? 1.5 : 2.5;
-  const double rate = fmax(problem_highest_frequency(subject->problem),
-                           damping_rate(subject->survey->arena, model));
+  /* Damping limits an explicit step as a frequency does. */
+  const Mode fastest = mode_highest(model, subject->problem->frequencies);
+  const double rate = fmax(fastest.omega, fastest.damping);
   const double fewest = 4 * subject->problem->end_time * rate / stable_omega_dt;
   const double stable = *steps * fmax(1, ceil(fewest / *steps));
   /* A composition steps backwards in time too, which damping makes unstable. */
