@@ -1,11 +1,13 @@
 /* A mass matrix is close to its diagonal, so conjugate gradients solve it in a few dozen products.
-   Many schemes solve only once. From the second solve on, a factor takes over if it is quicker. */
+   Many schemes solve only once. A factor takes over when the time that it would have saved so far
+   would have paid for it. All components of a node have the same mass, so they share one factor. */
 #include "linalg/inverse.h"
 
 #include "linalg/factor.h"
 #include "linalg/vector.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 enum { USUAL_ITERATIONS = 40, MOST_ITERATIONS = 1000 };
@@ -13,7 +15,8 @@ enum { USUAL_ITERATIONS = 40, MOST_ITERATIONS = 1000 };
 struct Inverse {
   const Matrix *matrix;
   double *reciprocals; /* of the diagonal */
-  size_t solve_count;
+  Pattern pattern;     /* of the part that is factored */
+  double solves_until_factor;
   Arena factor_arena;
   Factor *factor;
   double *residual, *direction, *product;
@@ -21,6 +24,30 @@ struct Inverse {
 
 static void release(void *object) {
   arena_free(&((Inverse *)object)->factor_arena);
+}
+
+static Pattern factored_pattern(const Matrix *matrix) {
+  Pattern pattern = *matrix->pattern;
+  pattern.block = matrix->form == MATRIX_SCALARS ? 1 : pattern.block;
+  return pattern;
+}
+
+/* Infinite if a factor saves nothing. */
+static double solves_to_pay(const Pattern *pattern) {
+  const FactorCost cost = factor_cost(pattern);
+  const double saved =
+      (double)(USUAL_ITERATIONS * pattern_value_count(pattern)) - PRECISE_FACTOR_COST * cost.solve;
+  return saved > 0 ? 1 + floor(PRECISE_FACTOR_COST * cost.compute / saved) : INFINITY;
+}
+
+size_t inverse_memory(const Matrix *matrix) {
+  if (matrix->form == MATRIX_DIAGONAL) {
+    return 0;
+  }
+  const Pattern pattern = factored_pattern(matrix);
+  return isfinite(solves_to_pay(&pattern))
+             ? factor_memory(&pattern) * (sizeof(double) / sizeof(float))
+             : 0;
 }
 
 Inverse *inverse_create(Arena *arena, const Matrix *matrix) {
@@ -31,6 +58,8 @@ Inverse *inverse_create(Arena *arena, const Matrix *matrix) {
     inverse->reciprocals[i] = 1 / inverse->reciprocals[i];
   }
   if (matrix->form != MATRIX_DIAGONAL) {
+    inverse->pattern = factored_pattern(matrix);
+    inverse->solves_until_factor = solves_to_pay(&inverse->pattern);
     inverse->residual = NEW(arena, double, matrix->size);
     inverse->direction = NEW(arena, double, matrix->size);
     inverse->product = NEW(arena, double, matrix->size);
@@ -39,19 +68,27 @@ Inverse *inverse_create(Arena *arena, const Matrix *matrix) {
   return inverse;
 }
 
-static void factor_if_quicker(Inverse *inverse) {
-  const Pattern *const pattern = inverse->matrix->pattern;
-  const size_t product_cost = pattern_value_count(pattern) / pattern->block;
-  if (PRECISE_FACTOR_COST * factor_cost(pattern).solve >
-      (double)(USUAL_ITERATIONS * product_cost)) {
-    return;
-  }
-  Arena scratch = {0};
-  Matrix blocks = matrix_create(&scratch, pattern, MATRIX_BLOCKS);
-  matrix_add(&blocks, 1, inverse->matrix);
+static void compute_factor(Inverse *inverse) {
+  const Pattern *const pattern = &inverse->pattern;
+  const Matrix blocks = {MATRIX_BLOCKS, pattern->row_count * pattern->block, pattern,
+                         inverse->matrix->values};
   Factor *const factor = factor_create(&inverse->factor_arena, pattern, FACTOR_PRECISE);
   inverse->factor = factor_compute(factor, &blocks) ? factor : NULL;
-  arena_free(&scratch);
+}
+
+static void solve_by_factor(const Inverse *inverse, const double *b, double *x) {
+  const size_t size = inverse->pattern.row_count * inverse->pattern.block;
+  const size_t components = inverse->matrix->size / size;
+  double *const part = inverse->residual;
+  for (size_t k = 0; k < components; k++) {
+    for (size_t i = 0; i < size; i++) {
+      part[i] = b[i * components + k];
+    }
+    factor_solve(inverse->factor, part, part);
+    for (size_t i = 0; i < size; i++) {
+      x[i * components + k] = part[i];
+    }
+  }
 }
 
 static void conjugate_gradients(const Inverse *inverse, const double *b, double *x) {
@@ -81,11 +118,11 @@ void inverse_apply(Inverse *inverse, const double *b, double *x) {
     vector_multiply(inverse->matrix->size, inverse->reciprocals, b, x);
     return;
   }
-  if (++inverse->solve_count == 2) {
-    factor_if_quicker(inverse);
+  if (inverse->solves_until_factor-- == 0) {
+    compute_factor(inverse);
   }
   if (inverse->factor) {
-    factor_solve(inverse->factor, b, x);
+    solve_by_factor(inverse, b, x);
   } else {
     conjugate_gradients(inverse, b, x);
   }

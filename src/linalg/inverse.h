@@ -10,3 +10,6 @@ Inverse *inverse_create(Arena *arena, const Matrix *matrix);
 
 /* x = matrix^-1 b. The two may be one array. */
 void inverse_apply(Inverse *inverse, const double *b, double *x);
+
+/* About how many bytes many solves come to take. */
+size_t inverse_memory(const Matrix *matrix);

@@ -66,6 +66,30 @@ static Mode find_lowest(const Model *model, double highest) {
   return mode;
 }
 
+static double find_of_one_unknown(const Model *model) {
+  Arena arena = {0};
+  const Matrix stiffness = initial_stiffness(&arena, model);
+  double *const stiffnesses = NEW(&arena, double, model->size);
+  double *const masses = NEW(&arena, double, model->size);
+  matrix_diagonal(&stiffness, stiffnesses);
+  matrix_diagonal(&model->mass, masses);
+  double square = 0;
+  for (size_t i = 0; i < model->size; i++) {
+    square = fmax(square, stiffnesses[i] / masses[i]);
+  }
+  arena_free(&arena);
+  return isfinite(square) ? sqrt(square) : NAN;
+}
+
+double frequency_of_one_unknown(const Model *model, Frequencies *known) {
+  if (!known->knows_one_unknown) {
+    known->of_one_unknown =
+        model->type->kind == MODEL_MECHANICAL ? find_of_one_unknown(model) : NAN;
+    known->knows_one_unknown = true;
+  }
+  return known->of_one_unknown;
+}
+
 static const Mode UNKNOWN = {NAN, NAN};
 
 Mode mode_highest(const Model *model, Frequencies *known) {

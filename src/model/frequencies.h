@@ -13,8 +13,13 @@ typedef struct {
 /* Those of one model, each found when it is first asked for. Starts as {0}. */
 typedef struct {
   Mode lowest, highest;
-  bool knows_lowest, knows_highest;
+  double of_one_unknown;
+  bool knows_lowest, knows_highest, knows_one_unknown;
 } Frequencies;
+
+/* The highest frequency of one unknown with all others held. It is below the model's highest,
+   seldom by more than a few times, and costs only one Hessian. */
+double frequency_of_one_unknown(const Model *model, Frequencies *known);
 
 Mode mode_highest(const Model *model, Frequencies *known);
 

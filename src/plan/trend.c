@@ -19,10 +19,18 @@ static bool has_modified_energy(const Run *run) {
 
 /* The two energies differ by about (omega h)^p of their terms, which the samples cannot tell from a
    drift until the motion has come round. */
-static double widest_swing(const Job *job) {
+static double widest_swing(const Job *job, double omega) {
   const double step = job->run.clock.end_time / job_steps(job);
-  const double omega = problem_highest_frequency(job->run.problem);
   return omega > 0 ? fmin(WIDEST_SWING, pow(omega * step, job->run.scheme->order)) : 0;
+}
+
+/* On a large mesh the highest frequency can cost more than the run, so bounds are tried first. */
+static bool is_within_swing(const Job *job, double drift) {
+  const Problem *const problem = job->run.problem;
+  return drift <= WIDEST_SWING &&
+         (drift <=
+              widest_swing(job, frequency_of_one_unknown(&problem->model, problem->frequencies)) ||
+          drift <= widest_swing(job, problem_highest_frequency(problem)));
 }
 
 Trend trend_of(const Job *job) {
@@ -38,6 +46,6 @@ Trend trend_of(const Job *job) {
   const Trend trend = energy_trend(energy, scale, noise * scale);
   const bool is_swing = (trend == TREND_GROWING || trend == TREND_DECAYING) &&
                         has_modified_energy(&job->run) &&
-                        largest_drift(&energy, 1) <= widest_swing(job) * scale;
+                        is_within_swing(job, largest_drift(&energy, 1) / scale);
   return is_swing ? TREND_BOUNDED : trend;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "linalg/factor.h"
+#include "linalg/inverse.h"
 #include "scheme/family.h"
 
 void scheme_add_names(Arena *arena, TextList *names) {
@@ -93,13 +94,12 @@ size_t scheme_memory(const Scheme *scheme, const Model *model) {
   if (!model->pattern) {
     return bytes;
   }
-  if (model->mass.form != MATRIX_DIAGONAL) {
-    bytes += 2 * factor_memory(model->mass.pattern);
-  }
   if (scheme_is_implicit(scheme)) {
     const bool has_starter = scheme->family == &BDF && ((const Bdf *)scheme->coefficients)->start;
     bytes += (has_starter ? 2 : 1) * (factor_memory(model->pattern) +
                                       2 * pattern_value_count(model->pattern) * sizeof(double));
+  } else {
+    bytes += inverse_memory(&model->mass);
   }
   return bytes;
 }

@@ -111,7 +111,7 @@ TEST(an_inverse_reaches_round_off_before_and_after_it_factors) {
   const System system = random_system(&arena, &random, 500, 2, 20, 1e-9);
   Inverse *const inverse = inverse_create(&arena, &system.matrix);
   double *const x = NEW(&arena, double, system.matrix.size);
-  for (int solve = 0; solve < 3; solve++) {
+  for (int solve = 0; solve < 100; solve++) {
     inverse_apply(inverse, system.right, x);
     assert_solves(&system, x, 1e-13);
   }
