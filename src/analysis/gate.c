@@ -170,7 +170,7 @@ static void rule_on_failures(const Gate *gate, const Expectations *expectations,
         (text_equal(role, "run") || (text_equal(role, "reference") && !expects_any))) {
       LIST_PUSH(arena, *rulings,
                 (Ruling){path,
-                         lacks_rows ? "the run has an error over the trajectory"
+                         lacks_rows ? "the run shares rows with its reference"
                                     : text_format(arena, "the %s does not fail", role),
                          lacks_rows ? LEFT_OUT_NAMES[LEFT_UNSHARED] : "failed",
                          text_format(arena, "%s: %s", row_name(gate, runs, row),
