@@ -254,5 +254,6 @@ def test_a_reference_that_is_noise_is_not_to_be_refined(sweep):
 
 
 def test_a_mesh_is_passed_on_as_it_is_typed(sweep):
-    run(sweep, script(sweep, "echo x; echo $1") + " {mesh}", dt="0.5\nmesh = 8, 0.05")
+    run(sweep, script(sweep, "echo x; echo $1") + " {mesh}", dt="0.5\nmesh = 8, 0.05\n"
+        "[expect]\nmesh = 0.05\nx = 0.05")
     assert [(row["mesh"], row["x"]) for row in sweep.rows("runs")] == [(8, 8), (0.05, 0.05)]

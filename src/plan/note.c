@@ -322,8 +322,8 @@ static const char *with_remark(Arena *arena, const char *note, const char *remar
   return remark ? text_format(arena, "%s%s%s", note, note[0] ? "; " : "", remark) : note;
 }
 
-const char *note_for(Arena *arena, const Case *subject, const Trial *trial) {
-  subject = trial->subject;
+const char *note_for(Arena *arena, const Trial *trial) {
+  const Case *const subject = trial->subject;
   const char *const note =
       with_remark(arena, explain(arena, subject, trial), about_other_limits(arena, subject));
   const Scheme *const scheme = trial->ladder->scheme;

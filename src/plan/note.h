@@ -3,7 +3,7 @@
 #include "plan/survey.h"
 
 /* Why a judged ladder got its verdict, and what to change. */
-const char *note_for(Arena *arena, const Case *subject, const Trial *trial);
+const char *note_for(Arena *arena, const Trial *trial);
 
 /* A run's message. A study without a reference shows no verdicts, so there the finest run of a
    judged ladder says what its note would. */

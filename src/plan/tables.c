@@ -9,7 +9,7 @@ static Table *order_table(Arena *arena, const Survey *survey) {
   Table *const table = table_create(arena, "orders", survey->study->ladders.count);
   for (size_t i = 0; i < table->row_count; i++) {
     const Trial *const trial = &survey->trials[i];
-    const Case *const subject = &survey->cases[trial->ladder->problem];
+    const Case *const subject = trial->subject;
     Row row = row_at(arena, table, i);
     put_text(&row, "scheme", trial->ladder->scheme->name);
     put_text(&row, "mesh", subject->problem->mesh_name);
@@ -17,7 +17,7 @@ static Table *order_table(Arena *arena, const Survey *survey) {
     put_number(&row, "fit", trial->judgement.fit);
     put_number(&row, "order", trial->judgement.order);
     put_text(&row, "verdict", VERDICT_NAMES[trial->judgement.verdict]);
-    put_text(&row, "note", trial->points ? note_for(arena, subject, trial) : "");
+    put_text(&row, "note", trial->points ? note_for(arena, trial) : "");
     put_number(&row, "order_uncertainty", trial->judgement.uncertainty);
     put_swept(&row, survey, trial->ladder, NULL, false);
   }

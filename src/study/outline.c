@@ -83,6 +83,9 @@ static bool read_model_type(Arena *arena, Outline *outline, const Section *model
   Key *const keys = NEW(arena, Key, count + 2);
   memcpy(keys, outline->type->keys, count * sizeof *keys);
   keys[count] = MODEL_KEYS[0];
+  for (const Key *key = outline->type->keys; key->name; key++) {
+    outline->context.mesh_key = text_equal(key->name, "mesh") ? key : outline->context.mesh_key;
+  }
   return section_match(arena, model, keys, &outline->context, entries, NULL, error);
 }
 

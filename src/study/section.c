@@ -41,7 +41,7 @@ static const char *find_column(const Entry *entry, const Context *context, const
   for (const Key *own = SWEEP_KEYS; !found && own->name; own++) {
     if (text_names(entry->key, own->name)) {
       found = own->name;
-      *key = own;
+      *key = own == &SWEEP_KEYS[SWEEP_MESH] && context->mesh_key ? context->mesh_key : own;
     }
   }
   return found;

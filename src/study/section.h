@@ -15,6 +15,7 @@ typedef struct {
   TextList schemes;             /* the names that a selection may use */
   TextList swept;               /* the keys that have columns of their own */
   LIST(const Key *) swept_keys; /* their declarations */
+  const Key *mesh_key;          /* the model's, since a command takes any text; may be NULL */
 } Context;
 
 typedef LIST(Value) ValueList;
