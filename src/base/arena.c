@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum { CACHE_LINE = 64, LONG_ARRAY = 512, NARROW_VECTOR = 32 };
 
@@ -19,12 +20,22 @@ typedef struct ArenaBlock {
   void (*release)(void *);
 } ArenaBlock;
 
+bool arena_addresses_are_capped(void) {
+  struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &addresses);
+  return addresses.rlim_cur != RLIM_INFINITY;
+}
+
 /* Page faults would take a fifth of a short study. So freed memory is kept for the next run, and
    the start of the heap is given huge pages. */
 __attribute__((constructor)) static void prepare_heap(void) {
   enum { PAGE = 4096, LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
   mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
   mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
+  /* A heap for each thread reserves 64 MiB of addresses, which a cap on memory counts. */
+  if (arena_addresses_are_capped()) {
+    mallopt(M_ARENA_MAX, 1);
+  }
   void *const start = aligned_alloc(PAGE, IN_HUGE_PAGES);
   madvise(start, IN_HUGE_PAGES, MADV_HUGEPAGE);
   free(start);

@@ -9,9 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <suitesparse/cholmod.h>
+#include <sys/mman.h>
 
 /* CHOLMOD is loaded when first needed. With its BLAS it takes as long to load as a small study
-   takes to run, and OpenBLAS hangs at start-up under a memory cap. */
+   takes to run. */
 #define EACH_FUNCTION(f)                                                                           \
   f(start) f(finish) f(allocate_sparse) f(free_sparse) f(analyze) f(factorize) f(free_factor)      \
       f(solve2) f(free_dense)
@@ -20,7 +21,7 @@
 
 static struct {
   EACH_FUNCTION(DECLARE_FUNCTION)
-  bool needs_turns; /* the serial build of OpenBLAS computes nonsense for two callers at once */
+  bool needs_turns;
 } cholmod;
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
@@ -31,18 +32,40 @@ __attribute__((constructor)) static void pin_blas_to_one_thread(void) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
 }
 
+/* OpenBLAS maps a buffer for each caller at its first call, and keeps it. Where a cap on memory
+   refuses that, it tries for ever. So the room is checked, and then taken at once. */
+static void reserve_blas_buffer(void *library) {
+  enum { BUFFER_BYTES = 136 << 20 };
+  void (*factorize)(const char *, const int *, double *, const int *, int *) = NULL;
+  *(void **)&factorize = dlsym(library, "dpotrf_");
+  void *const room = mmap(NULL, BUFFER_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) {
+    exit_out_of_memory();
+  }
+  munmap(room, BUFFER_BYTES);
+  factorize("L", &(int){1}, &(double){1}, &(int){1}, &(int){0});
+}
+
 static void load_cholmod(void) {
   char name[32];
   snprintf(name, sizeof name, "libcholmod.so.%d", CHOLMOD_MAIN_VERSION);
   void *const library = dlopen(name, RTLD_NOW);
   if (!library) {
-    fprintf(stderr, "sweep: this study needs CHOLMOD (libsuitesparse-dev): %s\n", dlerror());
+    fprintf(stderr,
+            "sweep: this study needs CHOLMOD (libsuitesparse-dev), and memory to load it: %s\n",
+            dlerror());
     _Exit(EXIT_UNFINISHED);
   }
   EACH_FUNCTION(LOAD_FUNCTION)
   int (*blas_threading)(void) = NULL;
   *(void **)&blas_threading = dlsym(library, "openblas_get_parallel");
-  cholmod.needs_turns = blas_threading && blas_threading() == 0;
+  const bool is_capped = arena_addresses_are_capped();
+  /* OpenBLAS's serial build computes nonsense for two callers at once, and under a cap they must
+     share one buffer. */
+  cholmod.needs_turns = blas_threading && (blas_threading() == 0 || is_capped);
+  if (blas_threading && is_capped) {
+    reserve_blas_buffer(library);
+  }
 }
 
 /* CHOLMOD opens OpenMP regions of its own, which only slow it down. Gives the setting to restore.
