@@ -29,6 +29,20 @@ static size_t wanted_degree(const Settings *settings, size_t own_degree) {
 }
 
 /* A refined box is a box with more nodes. */
+static double cells_along(const Settings *settings, size_t axis) {
+  return (setting(settings, "mesh")->numbers[axis] - 1) * exp2(setting(settings, "refine")->number);
+}
+
+bool mesh_check_box(const Settings *settings, Error *error) {
+  const size_t dimension = setting(settings, "mesh")->count;
+  double node_count = 1, element_count = dimension == 2 ? 2 : 6;
+  for (size_t k = 0; k < dimension; k++) {
+    node_count *= (double)wanted_degree(settings, 1) * cells_along(settings, k) + 1;
+    element_count *= cells_along(settings, k);
+  }
+  return check_size(settings, node_count, element_count, error);
+}
+
 static bool make_box(Arena *arena, const Settings *settings, Mesh *mesh, Error *error) {
   const Value *const box = setting(settings, "mesh");
   const Value *const size = setting(settings, "size");
@@ -37,20 +51,15 @@ static bool make_box(Arena *arena, const Settings *settings, Mesh *mesh, Error *
                   "the box %s needs a size of %zu lengths, such as size = %s", box->text,
                   box->count, box->count == 2 ? "2, 0.3" : "2, 0.3, 0.3");
   }
-  const size_t degree = wanted_degree(settings, 1);
-  size_t nodes[3] = {0};
-  double node_count = 1, element_count = box->count == 2 ? 2 : 6;
-  for (size_t k = 0; k < box->count; k++) {
-    const double cells = (box->numbers[k] - 1) * exp2(setting(settings, "refine")->number);
-    nodes[k] = (size_t)fmin(cells + 1, LIMIT_MESH_NODES);
-    node_count *= (double)degree * cells + 1;
-    element_count *= cells;
-  }
-  if (!check_size(settings, node_count, element_count, error)) {
+  if (!mesh_check_box(settings, error)) {
     return false;
   }
+  size_t nodes[3] = {0};
+  for (size_t k = 0; k < box->count; k++) {
+    nodes[k] = (size_t)cells_along(settings, k) + 1;
+  }
   const Mesh linear = mesh_box(arena, box->count, nodes, size->numbers);
-  *mesh = mesh_with_degree(arena, &linear, degree);
+  *mesh = mesh_with_degree(arena, &linear, wanted_degree(settings, 1));
   return true;
 }
 

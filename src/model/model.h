@@ -82,6 +82,9 @@ struct ModelType {
 
   /* The rest may be NULL. */
 
+  /* Refuses a model past the limits without building it, before any other of the study is built. */
+  bool (*check_size)(const Settings *settings, Error *error);
+
   /* grad V of a model of one or two coordinates that has neither damping nor time. Explicit schemes
      prefer it, since a trip through memory takes as long as such a force does. */
   Pair (*pair_gradient)(const Model *model, Pair position);

@@ -330,6 +330,7 @@ const ModelType SOLID_MODEL = {
     .example_end_time = "0.5",
     .example_sweep = "scheme = bdf2, newmark\ndt = 0.002 .. 0.000125",
     .create = create,
+    .check_size = mesh_check_box,
     .evaluate = solid_evaluate,
     .observe = solid_observe,
     .has_diverged = solid_has_diverged,

@@ -22,6 +22,9 @@ typedef struct {
 /* sweep.c: adds the runs of every section to the study. */
 bool builder_add_sweeps(Builder *builder, Error *error);
 
+/* problem.c: asks the model's type about the size of the present point's problem. */
+bool builder_check_size(const Builder *builder, Error *error);
+
 /* problem.c: finds or builds the problem of the present point. */
 bool builder_settle_problem(Builder *builder, Error *error);
 

@@ -18,20 +18,20 @@ static Hash hash_model_keys(const Builder *builder) {
 }
 
 /* The present values, which outlast the present point. */
-static const Settings *keep_settings(const Builder *builder) {
+static const Settings *keep_settings(Arena *arena, const Builder *builder) {
   const Outline *const outline = builder->outline;
   const size_t count = outline->scheme_slot - outline->first_model_slot;
-  Value *const values = NEW(builder->arena, Value, count);
+  Value *const values = NEW(arena, Value, count);
   for (size_t i = 0; i < count; i++) {
     values[i] = *builder->current[outline->first_model_slot + i];
   }
   Settings settings = {values, count, outline->context.constants, outline->context.folder,
                        builder->current[outline->end_time_slot]->number};
   if (outline->constants.varying.count > 0) {
-    settings.scope.constants = arena_copy(builder->arena, settings.scope.constants,
+    settings.scope.constants = arena_copy(arena, settings.scope.constants,
                                           settings.scope.constant_count, sizeof(Constant));
   }
-  return arena_copy(builder->arena, &settings, 1, sizeof settings);
+  return arena_copy(arena, &settings, 1, sizeof settings);
 }
 
 static const char *mesh_name(const Settings *settings) {
@@ -55,6 +55,13 @@ static bool check_reference(const Study *study, const Model *model, Error *error
                               scheme->name, objection);
 }
 
+bool builder_check_size(const Builder *builder, Error *error) {
+  Arena scratch = {0};
+  const bool fits = builder->outline->type->check_size(keep_settings(&scratch, builder), error);
+  arena_free(&scratch);
+  return fits;
+}
+
 bool builder_settle_problem(Builder *builder, Error *error) {
   const Outline *const outline = builder->outline;
   Study *const study = builder->study;
@@ -72,7 +79,7 @@ bool builder_settle_problem(Builder *builder, Error *error) {
     return true;
   }
   problem.frequencies = NEW(builder->arena, Frequencies, 1);
-  const Settings *const settings = keep_settings(builder);
+  const Settings *const settings = keep_settings(builder->arena, builder);
   if ((problem.reference_dt > 0 &&
        !step_check(problem.end_time, problem.reference_dt, 1, reference_dt->place, error)) ||
       !outline->type->create(builder->arena, settings, &problem.model, error) ||

@@ -19,6 +19,7 @@ typedef struct {
   Axis **swept; /* of each sweep's entries */
   Axis **axes;  /* of each slot, in the present sweep */
   size_t run_count;
+  bool only_checks_sizes;
 } Walk;
 
 static Axis make_axis(const Outline *outline, const Entry *entry, bool is_list) {
@@ -185,6 +186,9 @@ static bool walk_from(Walk *walk, size_t position, Error *error) {
     return ++walk->run_count <= LIMIT_RUNS ? builder_add_run(builder, error)
                                            : refuse_too_many(walk, error);
   }
+  if (walk->only_checks_sizes && position == outline->scheme_slot) {
+    return builder_check_size(builder, error);
+  }
   Axis *const axis = walk->axes[position];
   if ((position == outline->scheme_slot && !builder_settle_problem(builder, error)) ||
       (position == outline->first_clock_slot && !settle_scheme(builder, error)) ||
@@ -229,12 +233,15 @@ bool builder_add_sweeps(Builder *builder, Error *error) {
                   "the study has no runs; add a [sweep] section with `scheme` and `dt`");
   }
   double total = 0;
+  walk.only_checks_sizes = true;
   for (size_t i = 0; i < outline->sweeps.count; i++) {
     enter_sweep(&walk, i);
-    if (!count_runs(&walk, &total, error) || !check_early(&walk, error)) {
+    if (!count_runs(&walk, &total, error) || !check_early(&walk, error) ||
+        (outline->type->check_size && !walk_from(&walk, 0, error))) {
       return false;
     }
   }
+  walk.only_checks_sizes = false;
   for (size_t i = 0; i < outline->sweeps.count; i++) {
     enter_sweep(&walk, i);
     if (!walk_from(&walk, 0, error)) {
