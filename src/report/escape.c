@@ -58,6 +58,37 @@ static const char *spell_line(uint32_t code, const char *rest) {
   return code < ' ' ? " " : NULL;
 }
 
+/* A letter that LaTeX's default font lacks, and an accent over the letter before it. */
+#define IN_T1(letter) "{\\fontencoding{T1}\\selectfont " letter "}"
+#define OVER_LAST(accent) "\\llap{\\" accent "{}}"
+
+static const char *spell_accented(uint32_t code) {
+  static const struct {
+    uint32_t code;
+    const char *tex;
+  } LETTERS[] = {
+      {u'ą', IN_T1("ą")},       {u'Ą', IN_T1("Ą")},      {u'ę', IN_T1("ę")},
+      {u'Ę', IN_T1("Ę")},       {u'į', IN_T1("į")},      {u'Į', IN_T1("Į")},
+      {u'ų', IN_T1("ų")},       {u'Ų', IN_T1("Ų")},      {u'ð', IN_T1("ð")},
+      {u'Ð', IN_T1("Ð")},       {u'þ', IN_T1("þ")},      {u'Þ', IN_T1("Þ")},
+      {u'đ', IN_T1("đ")},       {u'Đ', IN_T1("Đ")},      {u'ŋ', IN_T1("ŋ")},
+      {u'Ŋ', IN_T1("Ŋ")},       {u'«', IN_T1("«")},      {u'»', IN_T1("»")},
+      {u'‹', IN_T1("‹")},       {u'›', IN_T1("›")},      {u'„', IN_T1("„")},
+      {u'‚', IN_T1("‚")},       {u'ẋ', "\\.{x}"},        {u'ẏ', "\\.{y}"},
+      {u'ẇ', "\\.{w}"},         {u'ṙ', "\\.{r}"},        {u'ṗ', "\\.{p}"},
+      {u'ṡ', "\\.{s}"},         {u'ẍ', "\\\"{x}"},       {u'ẅ', "\\\"{w}"},
+      {0x300, OVER_LAST("`")},  {0x301, OVER_LAST("'")}, {0x302, OVER_LAST("^")},
+      {0x303, OVER_LAST("~")},  {0x304, OVER_LAST("=")}, {0x307, OVER_LAST(".")},
+      {0x308, OVER_LAST("\"")}, {0x30C, OVER_LAST("v")},
+  };
+  for (size_t i = 0; i < COUNT(LETTERS); i++) {
+    if (LETTERS[i].code == code) {
+      return LETTERS[i].tex;
+    }
+  }
+  return NULL;
+}
+
 /* With nothing but LaTeX's own commands, in any font encoding. */
 static const char *spell_tex(uint32_t code, const char *rest) {
   static const char *const SPECIAL[] = {
@@ -106,6 +137,9 @@ static const char *spell_tex(uint32_t code, const char *rest) {
     if (SYMBOLS[i].code == code) {
       return SYMBOLS[i].tex;
     }
+  }
+  if (code > 0x7F) {
+    return spell_accented(code);
   }
   if (code == '-' && *rest == '-') {
     return "-{}";

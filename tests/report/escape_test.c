@@ -33,6 +33,8 @@ TEST(gnuplot_gets_no_backtick_quote_or_macro) {
 TEST(tex_gets_no_command) {
   assert_escapes(escape_tex, "\\input{x} 5% a_b -- ω",
                  "\\textbackslash{}input\\{x\\} 5\\% a\\_b -{}- $\\omega$");
+  assert_escapes(escape_tex, "ẋ q\u0308 ą",
+                 "\\.{x} q\\llap{\\\"{}} {\\fontencoding{T1}\\selectfont ą}");
 }
 
 TEST(markdown_gets_no_markup_and_names_stay_plain) {
