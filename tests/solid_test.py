@@ -1,12 +1,14 @@
 """The solid and its solver as users meet them. Right values are from separate NumPy and C codes."""
 
 import os
+import resource
+import subprocess
 
 import h5py
 import meshio
 import numpy
 import pytest
-from conftest import SOURCE
+from conftest import PROGRAM, SOURCE
 
 BEAM_ORDER = SOURCE / "configs" / "beam_order.ini"
 
@@ -188,6 +190,29 @@ def test_swept_keys_tell_the_rows_of_meshes_apart(sweep):
 def test_a_swept_constant_leaves_the_columns_of_meshes_their_meaning(sweep):
     sweep.study(cantilever(end_time=0.01, dt="0.01\nmass = 7", more="[constants]\nmass = 1"))
     assert sweep.row("meshes")["mass"] == pytest.approx(2 * 0.3)
+
+
+def test_a_box_past_the_limit_is_refused_before_any_other_is_built(sweep):
+    text = cantilever("3x3", dt="0.01\nrefine = 0, 20", probe="9, 9")
+    assert "past the limit" in sweep.study(text, code=2).stderr
+
+
+@pytest.mark.parametrize("mesh, codes", [("14x4", {0}), ("101x101", {0, 3})])
+def test_a_cap_on_memory_ends_in_a_result_or_a_message(sweep, mesh, codes):
+    if b"__asan_init" in PROGRAM.read_bytes():
+        pytest.skip("AddressSanitizer cannot start under a cap")
+    (sweep.folder / "study.ini").write_text(cantilever(mesh, dt=0.25))
+    cap = (180 << 20, 180 << 20)
+    done = subprocess.run([PROGRAM, "study.ini", "-q", "-j4", "--no-figures"], cwd=sweep.folder,
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, cap),
+                          timeout=60)
+    assert done.returncode in codes
+
+
+def test_a_report_never_stands_beside_other_results(sweep):
+    sweep.study(cantilever())
+    sweep("study.ini", "--out", "other", "--no-figures", "--set", "model.young=600")
+    assert "other results" in sweep("report", "out", "--out", "other", code=2).stderr
 
 
 def test_a_report_cannot_export_motion_that_was_not_kept(sweep):

@@ -8,6 +8,7 @@
 #include "report/spread.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum { MOST_ROWS = 100 };
 
@@ -64,10 +65,13 @@ static void print_memory(Arena *arena, const RunList *runs, size_t jobs) {
   for (size_t i = 0; i < jobs && i < runs->count; i++) {
     at_once += (double)sizes[i];
   }
+  struct rusage so_far = {0}; /* the models are built by now */
+  getrusage(RUSAGE_SELF, &so_far);
   if (at_once > 0) {
-    printf("Estimated memory: %s for the largest run, %s with --jobs %zu, and %s for results.\n",
+    printf("Estimated memory: %s for the largest run, %s with --jobs %zu, %s for the models, and "
+           "%s for results.\n",
            size_text(arena, (double)sizes[0]), size_text(arena, at_once), jobs,
-           size_text(arena, kept));
+           size_text(arena, 1024 * (double)so_far.ru_maxrss), size_text(arena, kept));
   }
 }
 

@@ -49,7 +49,7 @@ static bool check_neighbour(Arena *arena, const char *path, const char *folder, 
   const char *const neighbour = path_from(arena, folder, RESULTS_FILE_NAME);
   return !disk_has(neighbour) || disk_is_same(neighbour, path) ||
          REFUSE(error, ((Place){path, 0}),
-                "its figures would stand beside other results, %s; name a folder with --out",
+                "its figures would stand beside other results, %s; name another folder with --out",
                 neighbour);
 }
 
@@ -62,8 +62,7 @@ ExitCode command_report(Arena *arena, const Options *options, Error *error) {
   const bool is_done =
       results_file_read(arena, path, &results, error) &&
       read_presentation(arena, &results, &options->overrides, &presentation, error) &&
-      output_check(folder, NULL, error) &&
-      (options->out || check_neighbour(arena, path, folder, error)) &&
+      output_check(folder, NULL, error) && check_neighbour(arena, path, folder, error) &&
       deliver(&(Delivery){&results, &presentation, folder, false}, options, error) &&
       deliver_junit(&results, 1, options, error);
   return is_done ? EXIT_FINE : error->code;
