@@ -32,28 +32,33 @@ __attribute__((constructor)) static void pin_blas_to_one_thread(void) {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
 }
 
-/* OpenBLAS maps a buffer for each caller at its first call, and keeps it. Where a cap on memory
-   refuses that, it tries for ever. So the room is checked, and then taken at once. */
-static void reserve_blas_buffer(void *library) {
-  enum { BUFFER_BYTES = 136 << 20 };
-  void (*factorize)(const char *, const int *, double *, const int *, int *) = NULL;
-  *(void **)&factorize = dlsym(library, "dpotrf_");
-  void *const room = mmap(NULL, BUFFER_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+/* OpenBLAS maps a buffer for each caller at its first call, and newer versions one more as they
+   load. Where a cap on memory refuses that, it tries for ever. So the room is checked first. */
+enum { BUFFER_BYTES = 136 << 20, LIBRARY_BYTES = 64 << 20 };
+
+static void require_room(size_t bytes) {
+  void *const room = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED) {
     exit_out_of_memory();
   }
-  munmap(room, BUFFER_BYTES);
+  munmap(room, bytes);
+}
+
+/* The buffer is kept from the first call on. */
+static void reserve_blas_buffer(void *library) {
+  void (*factorize)(const char *, const int *, double *, const int *, int *) = NULL;
+  *(void **)&factorize = dlsym(library, "dpotrf_");
+  require_room(BUFFER_BYTES);
   factorize("L", &(int){1}, &(double){1}, &(int){1}, &(int){0});
 }
 
 static void load_cholmod(void) {
   char name[32];
   snprintf(name, sizeof name, "libcholmod.so.%d", CHOLMOD_MAIN_VERSION);
+  require_room(LIBRARY_BYTES + BUFFER_BYTES);
   void *const library = dlopen(name, RTLD_NOW);
   if (!library) {
-    fprintf(stderr,
-            "sweep: this study needs CHOLMOD (libsuitesparse-dev), and memory to load it: %s\n",
-            dlerror());
+    fprintf(stderr, "sweep: this study needs CHOLMOD (libsuitesparse-dev): %s\n", dlerror());
     _Exit(EXIT_UNFINISHED);
   }
   EACH_FUNCTION(LOAD_FUNCTION)
