@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +21,10 @@ typedef struct ArenaBlock {
   void (*release)(void *);
 } ArenaBlock;
 
-bool arena_addresses_are_capped(void) {
+double arena_address_cap(void) {
   struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &addresses);
-  return addresses.rlim_cur != RLIM_INFINITY;
+  return addresses.rlim_cur == RLIM_INFINITY ? INFINITY : (double)addresses.rlim_cur;
 }
 
 /* Page faults would take a fifth of a short study. So freed memory is kept for the next run, and
@@ -33,7 +34,7 @@ __attribute__((constructor)) static void prepare_heap(void) {
   mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
   mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
   /* A heap for each thread reserves 64 MiB of addresses, which a cap on memory counts. */
-  if (arena_addresses_are_capped()) {
+  if (isfinite(arena_address_cap())) {
     mallopt(M_ARENA_MAX, 1);
   }
   void *const start = aligned_alloc(PAGE, IN_HUGE_PAGES);

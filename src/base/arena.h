@@ -3,7 +3,6 @@
    code 3, which loses nothing: finished runs are already in the journal. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Starts as {0}, and may be moved by assignment. */
@@ -41,5 +40,5 @@ _Noreturn void exit_out_of_memory(void);
 void *arena_make_room(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
     __attribute__((returns_nonnull));
 
-/* Whether `ulimit -v` is set. */
-bool arena_addresses_are_capped(void);
+/* The bytes that `ulimit -v` allows, or INFINITY. */
+double arena_address_cap(void);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -64,7 +65,7 @@ static void load_cholmod(void) {
   EACH_FUNCTION(LOAD_FUNCTION)
   int (*blas_threading)(void) = NULL;
   *(void **)&blas_threading = dlsym(library, "openblas_get_parallel");
-  const bool is_capped = arena_addresses_are_capped();
+  const bool is_capped = isfinite(arena_address_cap());
   /* OpenBLAS's serial build computes nonsense for two callers at once, and under a cap they must
      share one buffer. */
   cholmod.needs_turns = blas_threading && (blas_threading() == 0 || is_capped);

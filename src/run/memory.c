@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 /* The number after `label` at the start of a line of the file; else NaN, which fmin passes over. */
 static double read_number(const char *path, const char *label) {
@@ -58,12 +57,10 @@ static double control_group_limit(void) {
 }
 
 size_t memory_available(void) {
-  struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &addresses);
   const double in_machine = 1024 * read_number("/proc/meminfo", "MemAvailable:");
   const double in_group = control_group_limit() - 1024 * read_number("/proc/self/status", "VmRSS:");
   const double in_addresses =
-      (double)addresses.rlim_cur - 1024 * read_number("/proc/self/status", "VmSize:");
+      arena_address_cap() - 1024 * read_number("/proc/self/status", "VmSize:");
   const double least = fmin(fmin(in_machine, in_group), fmin(in_addresses, (double)(SIZE_MAX / 2)));
   return (size_t)fmax(0, least);
 }
