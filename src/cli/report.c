@@ -22,11 +22,14 @@ static bool check_override(Arena *arena, const char *assignment, Error *error) {
 }
 
 static bool check_export(const Presentation *presentation, const Table *runs, Error *error) {
+  if (presentation->export_frames == 0) {
+    return true;
+  }
   bool has_states = false;
   for (size_t row = 0; row < runs->row_count && !has_states; row++) {
     has_states = table_array(runs, "state_time", row).count > 0;
   }
-  return presentation->export_frames == 0 || has_states ||
+  return has_states ||
          REFUSE(error, presentation->export_place,
                 "these results kept no motion to export; run the study again with xdmf = yes");
 }
