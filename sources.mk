@@ -580,6 +580,8 @@ LIBRARY_FILES = \
   src/store/journal.h \
   src/store/journal_entry.c \
   src/store/journal_entry.h \
+  src/store/journal_state.h \
+  src/store/journal_tidy.c \
   src/store/layout.c \
   src/store/layout.h \
   src/store/manifest.c \
@@ -588,6 +590,10 @@ LIBRARY_FILES = \
   src/store/matrix_file.h \
   src/store/output.c \
   src/store/output.h \
+  src/store/owner.c \
+  src/store/owner.h \
+  src/store/packing.c \
+  src/store/packing.h \
   src/store/results_file.h \
   src/store/results_read.c \
   src/store/results_write.c \
@@ -595,6 +601,8 @@ LIBRARY_FILES = \
   src/store/segment.h \
   src/store/staging.c \
   src/store/staging.h \
+  src/store/thin.c \
+  src/store/thin.h \
   src/store/utf8.c \
   src/store/utf8.h \
   src/study/builder.h \
@@ -746,6 +754,7 @@ USER_TESTS = \
   tests/sequences_test.py \
   tests/solid_test.py \
   tests/store_folder_test.py \
+  tests/store_large_test.py \
   tests/store_test.py \
   tests/study_file_test.py \
   tests/verdicts_test.py \

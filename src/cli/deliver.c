@@ -35,13 +35,15 @@ static bool publish(const Delivery *delivery, const Options *options, Output *ou
   if (!output->has_manifest) {
     products_recognise(output);
   }
-  const Products products = {delivery->results, delivery->presentation, delivery->is_new,
-                             !options->has[OPTION_NO_FIGURES]};
   const Basis basis = results_basis(output->arena, delivery->results, delivery->presentation);
   if (!delivery->is_new && output_has_other_results(output, &basis)) {
     return GIVE_UP(error, "another call has just replaced the results in %s; report them again",
                    delivery->folder);
   }
+  const Products products = {
+      delivery->results, delivery->presentation,
+      delivery->is_new && !output_keep_results(output, delivery->results, &basis),
+      !options->has[OPTION_NO_FIGURES]};
   const bool are_own =
       delivery->is_new || disk_has(path_from(output->arena, output->folder, RESULTS_FILE_NAME));
   const bool is_published = products_stage(&products, &basis, output, error) &&
@@ -59,6 +61,9 @@ bool deliver(const Delivery *delivery, const Options *options, Error *error) {
   error->code = EXIT_FINE;
   if (output_open(&arena, delivery->folder, &output, error)) {
     is_published = publish(delivery, options, &output, error);
+    if (is_published && delivery->settle) {
+      delivery->settle(delivery->context, delivery->results);
+    }
     output_close(&output);
   }
   arena_free(&arena);

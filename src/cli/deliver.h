@@ -12,6 +12,10 @@ typedef struct {
 
   /* If set, the results of no other study file that still exists are replaced. */
   const char *sole_study;
+
+  /* If set, it is called once the results are in place, and before another call may write there. */
+  void (*settle)(void *context, const Results *results);
+  void *context;
 } Delivery;
 
 /* Optional: lets gnuplot load while the results are being made. */

@@ -67,7 +67,7 @@ ExitCode command_report(Arena *arena, const Options *options, Error *error) {
       results_file_read(arena, path, &results, error) &&
       read_presentation(arena, &results, &options->overrides, &presentation, error) &&
       output_check(folder, NULL, error) && check_neighbour(arena, path, folder, error) &&
-      deliver(&(Delivery){&results, &presentation, folder, false, NULL}, options, error) &&
+      deliver(&(Delivery){&results, &presentation, .folder = folder}, options, error) &&
       deliver_junit(&results, 1, options, error);
   return is_done ? EXIT_FINE : error->code;
 }

@@ -169,7 +169,8 @@ static void spare_runs_of_file(const Campaign *campaign) {
     const RunList runs = plan_next_round(&arena, &study, &history);
     is_whole = runs.count > 0;
     for (size_t i = 0; i < runs.count; i++) {
-      const Record *const kept = journal_find(campaign->journal, &runs.items[i]);
+      const Record *const own = history_find(&campaign->history, &runs.items[i]);
+      const Record *const kept = own ? own : journal_find(campaign->journal, &runs.items[i]);
       if (kept) {
         history_add(&arena, &history, &runs.items[i], kept);
       }
@@ -179,8 +180,9 @@ static void spare_runs_of_file(const Campaign *campaign) {
   arena_free(&arena);
 }
 
-static void tidy_journal(const Campaign *campaign) {
-  journal_settle(campaign->journal);
+static void tidy_journal(void *context, const Results *results) {
+  const Campaign *const campaign = context;
+  journal_settle(campaign->journal, results);
   if (campaign->options->overrides.count > 0 && journal_is_untidy(campaign->journal)) {
     spare_runs_of_file(campaign);
   }
@@ -211,13 +213,14 @@ static bool conclude(Campaign *campaign, Results *results) {
       disk_has(path_from(arena, campaign->folder, RESULTS_FILE_NAME))) {
     return keep_earlier_results(campaign, results);
   }
-  const Delivery delivery = {results, &campaign->study.presentation, campaign->folder, true,
-                             sole_study(campaign)};
-  if (!deliver(&delivery, campaign->options, campaign->error)) {
-    return false;
-  }
-  tidy_journal(campaign);
-  return true;
+  const Delivery delivery = {.results = results,
+                             .presentation = &campaign->study.presentation,
+                             .folder = campaign->folder,
+                             .is_new = true,
+                             .sole_study = sole_study(campaign),
+                             .settle = tidy_journal,
+                             .context = campaign};
+  return deliver(&delivery, campaign->options, campaign->error);
 }
 
 static void print_tally(const Campaign *campaign) {
@@ -244,7 +247,7 @@ static void print_tally(const Campaign *campaign) {
 static bool run_study(Campaign *campaign, Results *results) {
   deliver_prepare(campaign->options);
   campaign->journal = journal_open(
-      campaign->arena, output_journal_folder(campaign->arena, campaign->folder), origin_build());
+      campaign->arena, output_journal_folder(campaign->arena, campaign->folder), path_from(campaign->arena, campaign->folder, RESULTS_FILE_NAME), origin_build());
   const bool is_finished =
       do_rounds(campaign) && (campaign->options->has[OPTION_SHARD] || conclude(campaign, results));
   journal_close(campaign->journal);

@@ -1,11 +1,11 @@
-/* Only the heads of entries are read until a run is asked for, so unused runs cost a call little.
-   Tidying replaces settled files alone, so it never races with a writer. */
-#include "store/journal.h"
+/* Only the heads of entries are read until a run is asked for, so unused runs cost a call little. */
+#include "store/journal_state.h"
 
 #include "base/disk.h"
 #include "base/file.h"
 #include "base/stopwatch.h"
-#include "store/segment.h"
+#include "store/owner.h"
+#include "store/results_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,45 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-  MOST_SETTLED_FILES = 32,
-  MOST_IDLE_BYTES = 16 << 20, /* that are let be, however cheap */
-  COSTLY_LAST_SECONDS = 7 * 24 * 3600,
-  ABANDONED_AFTER_SECONDS = 30 * 24 * 3600,
-  SECONDS_BETWEEN_SYNCS = 2,
-  MOST_LISTINGS = 8,
-};
-
-/* Work is costly if it took much longer than reading it back does, and long enough to be missed. */
-static const double COSTLY_SECONDS_PER_BYTE = 1e-8, NOTICEABLE_SECONDS = 0.1;
-
-typedef struct {
-  const char *path;
-  uint64_t size, used_size;
-  double costly_seconds;
-  time_t age; /* since it was written, or last used for results */
-  bool has_gone;
-} Segment;
-
-typedef struct {
-  JournalHead head;
-  size_t segment;
-  uint64_t offset;
-  const JournalEntry *entry; /* set while it is in use */
-  bool is_superseded;
-} Known;
-
-struct Journal {
-  Arena *arena;
-  Hash build;
-  LIST(Segment) segments;
-  HashIndex listed_names;
-  LIST(Known) known;
-  HashIndex index;
-  size_t open_segment;
-  int reader; /* of that segment, or -1 */
-  SegmentWriter writer;
-};
+enum { SECONDS_BETWEEN_SYNCS = 2, MOST_LISTINGS = 8 };
 
 static Hash key_of(const Journal *journal, const Run *run) {
   return hash_bytes(run_hash(run), &journal->build, sizeof(Hash));
@@ -62,20 +24,40 @@ static Known *known_as(const Journal *journal, Hash key) {
   return position == HASH_ABSENT ? NULL : &journal->known.items[position];
 }
 
-static double costly_seconds(const JournalHead *head) {
-  return head->seconds > COSTLY_SECONDS_PER_BYTE * (double)head->size ? head->seconds : 0;
-}
-
-static void note_entry(Journal *journal, Known found) {
+static void note_entry(Journal *journal, Segment *segment, Known found) {
+  segment->size += whole_size(&found.head);
   if (hash_index_append(journal->arena, &journal->index, found.head.key)) {
     LIST_PUSH(journal->arena, journal->known, found);
     return;
   }
   Known *const known = known_as(journal, found.head.key);
   if (known->segment < found.segment && journal->segments.items[known->segment].has_gone) {
-    found.entry = known->entry;
+    found.record = known->record;
     found.is_superseded = known->is_superseded;
     *known = found;
+  }
+}
+
+/* Whether its writer has ended is asked first, so that no entry comes after those listed. */
+static void list_whole(Journal *journal, int file, Segment *segment) {
+  segment->is_closed = text_ends_with(segment->path, "closed") ||
+                       (text_ends_with(segment->path, "open") &&
+                        owner_has_ended(journal->arena, basename(segment->path)));
+  struct stat status = {0};
+  fstat(file, &status);
+  for (Known found = {.segment = journal->segments.count};
+       journal_head_read(file, found.offset, (uint64_t)status.st_size, &found.head);
+       found.offset += found.head.size) {
+    note_entry(journal, segment, found);
+  }
+}
+
+static void list_thin(Journal *journal, int file, Segment *segment) {
+  const Thin thin = thin_read(journal->arena, file);
+  segment->lender_checksum = thin.checksum;
+  for (size_t i = 0; i < thin.entries.count; i++) {
+    const JournalEntry *const entry = thin.entries.items[i];
+    note_entry(journal, segment, (Known){entry->head, journal->segments.count, .thin = entry});
   }
 }
 
@@ -88,13 +70,8 @@ static bool list_segment(Journal *journal, const char *path) {
   struct stat status = {0};
   fstat(file, &status);
   Segment segment = {
-      .path = path, .size = (uint64_t)status.st_size, .age = time(NULL) - status.st_mtime};
-  for (Known found = {.segment = journal->segments.count};
-       journal_head_read(file, found.offset, segment.size, &found.head);
-       found.offset += found.head.size) {
-    segment.costly_seconds += costly_seconds(&found.head);
-    note_entry(journal, found);
-  }
+      .path = path, .age = time(NULL) - status.st_mtime};
+  (text_ends_with(path, THIN_STATE) ? list_thin : list_whole)(journal, file, &segment);
   LIST_PUSH(journal->arena, journal->segments, segment);
   close(file);
   return true;
@@ -112,7 +89,7 @@ static void list_segments(Journal *journal) {
     const TextList names = disk_list(arena, journal->writer.folder);
     is_complete = true;
     for (size_t i = names.count; i-- > 0;) {
-      if (hash_index_append(arena, &journal->listed_names, hash_text((Hash){0}, names.items[i]))) {
+      if (!thin_is_lender_path(names.items[i]) && hash_index_append(arena, &journal->listed_names, hash_text((Hash){0}, names.items[i]))) {
         is_complete &=
             list_segment(journal, path_from(arena, journal->writer.folder, names.items[i]));
       }
@@ -120,10 +97,10 @@ static void list_segments(Journal *journal) {
   }
 }
 
-Journal *journal_open(Arena *arena, const char *folder, Hash build) {
+Journal *journal_open(Arena *arena, const char *folder, const char *results_path, Hash build) {
   Journal *const journal = NEW(arena, Journal, 1);
   *journal = (Journal){
-      .arena = arena, .build = build, .reader = -1, .writer = {.arena = arena, .folder = folder}};
+      .arena = arena, .build = build, .results_path = results_path, .reader = -1, .writer = {.arena = arena, .folder = folder}};
   list_segments(journal);
   return journal;
 }
@@ -149,15 +126,36 @@ static bool open_reader(Journal *journal, size_t segment) {
   return journal->reader >= 0;
 }
 
-static const JournalEntry *read_entry(Journal *journal, Arena *arena, const Known *known) {
-  return open_reader(journal, known->segment)
-             ? journal_entry_read(arena, journal->reader, known->offset, &known->head)
-             : NULL;
+/* The link is made before the results file is replaced, so in this order one of them is found. */
+static const Table *lender_of(Journal *journal, Segment *segment) {
+  for (int place = 0; place < 2 && !segment->lender && !segment->is_lender_sought; place++) {
+    segment->lender = results_file_read_table(
+        journal->arena,
+        place == 0 ? journal->results_path : thin_lender_path(journal->arena, segment->path),
+        LENDER_TABLE, segment->lender_checksum);
+  }
+  segment->is_lender_sought = true;
+  return segment->lender;
 }
 
-static const Record *unpack(Journal *journal, const JournalEntry *entry) {
-  const Record record = journal_entry_unpack(journal->arena, entry);
-  return arena_copy(journal->arena, &record, 1, sizeof record);
+static bool reach(Journal *journal, const Known *known) {
+  return known->thin ? lender_of(journal, &journal->segments.items[known->segment]) != NULL
+                     : open_reader(journal, known->segment);
+}
+
+const Record *journal_read(Journal *journal, Arena *arena, const Known *known) {
+  if (!reach(journal, known)) {
+    return NULL;
+  }
+  const JournalEntry *const entry =
+      known->thin ? known->thin
+                  : journal_entry_read(arena, journal->reader, known->offset, &known->head);
+  return entry ? journal_entry_unpack(arena, entry, journal->segments.items[known->segment].lender)
+               : NULL;
+}
+
+static bool has_just_gone(const Segment *segment) {
+  return !segment->has_gone && !disk_has(segment->path);
 }
 
 const Record *journal_find(Journal *journal, const Run *run) {
@@ -166,20 +164,16 @@ const Record *journal_find(Journal *journal, const Run *run) {
   if (!known || known->is_superseded) {
     return NULL;
   }
-  if (!known->entry) {
-    if (!open_reader(journal, known->segment) &&
-        !journal->segments.items[known->segment].has_gone) {
+  if (!known->record) {
+    if (!reach(journal, known) && has_just_gone(&journal->segments.items[known->segment])) {
       list_segments(journal);
       known = known_as(journal, key);
     }
-    const JournalEntry *const entry = read_entry(journal, journal->arena, known);
-    if (!entry) {
-      return NULL;
-    }
-    known->entry = entry;
-    journal->segments.items[known->segment].used_size += known->head.size;
+    known->record = journal_read(journal, journal->arena, known);
+    journal->segments.items[known->segment].used_size +=
+        known->record ? whole_size(&known->head) : 0;
   }
-  return unpack(journal, known->entry);
+  return known->record;
 }
 
 /* A write outlives a killed process. A sync also outlives a power cut, but takes longer than
@@ -200,7 +194,8 @@ bool journal_prepare(Journal *journal, Error *error) {
 const Record *journal_keep(Journal *journal, const Run *run, const Record *record, double seconds,
                            Error *error) {
   const JournalHead head = {.key = key_of(journal, run), .seconds = seconds};
-  const JournalEntry *const entry = journal_entry_pack(journal->arena, head, record);
+  const JournalEntry *const entry = journal_entry_pack(journal->arena, head, record, &(Loans){0});
+  const Record *const kept = journal_entry_unpack(journal->arena, entry, NULL);
   if (record->outcome.is_reusable) {
     if (!segment_append(&journal->writer, entry) || !sync_now_and_then(&journal->writer, seconds)) {
       give_up(journal, error);
@@ -210,97 +205,8 @@ const Record *journal_keep(Journal *journal, const Run *run, const Record *recor
     if (older) {
       older->is_superseded = true;
     }
+    LIST_PUSH(journal->arena, journal->written, (Known){entry->head, .record = kept});
   }
-  return unpack(journal, entry);
+  return kept;
 }
 
-/* A closed file is settled once published results hold all of its runs. */
-void journal_settle(Journal *journal) {
-  segment_stop(&journal->writer, "settled");
-  for (size_t i = 0; i < journal->segments.count; i++) {
-    Segment *const segment = &journal->segments.items[i];
-    if (text_ends_with(segment->path, "closed") && segment->used_size == segment->size) {
-      const int stem_length = (int)(strlen(segment->path) - strlen("closed"));
-      const char *const settled =
-          text_format(journal->arena, "%.*ssettled", stem_length, segment->path);
-      segment->path = rename(segment->path, settled) == 0 ? settled : segment->path;
-    }
-    if (segment->used_size > 0) {
-      utimensat(AT_FDCWD, segment->path, NULL, 0);
-      segment->age = 0;
-    }
-  }
-}
-
-/* A file of costly runs that are all unused is left as it is, to grow old. */
-static bool is_replaceable(const Segment *segment) {
-  const bool is_resting = segment->used_size == 0 && segment->age <= COSTLY_LAST_SECONDS &&
-                          segment->costly_seconds >= NOTICEABLE_SECONDS;
-  return !segment->has_gone && !is_resting &&
-         (text_ends_with(segment->path, "settled") || segment->age > ABANDONED_AFTER_SECONDS);
-}
-
-bool journal_is_untidy(const Journal *journal) {
-  uint64_t file_count = 0, used_size = 0, idle_size = 0;
-  for (size_t i = 0; i < journal->segments.count; i++) {
-    const Segment *const segment = &journal->segments.items[i];
-    if (is_replaceable(segment)) {
-      file_count++;
-      used_size += segment->used_size;
-      idle_size += segment->size - segment->used_size;
-    }
-  }
-  return file_count > MOST_SETTLED_FILES || idle_size > MOST_IDLE_BYTES + used_size;
-}
-
-static bool is_worth_resting(const Journal *journal, const Known *known) {
-  const Segment *const segment = &journal->segments.items[known->segment];
-  return !known->entry && !known->is_superseded && is_replaceable(segment) &&
-         segment->age <= COSTLY_LAST_SECONDS && costly_seconds(&known->head) > 0;
-}
-
-static bool copy_costly(Journal *journal, SegmentWriter *writer) {
-  double seconds = 0;
-  for (size_t i = 0; i < journal->known.count; i++) {
-    const Known *const known = &journal->known.items[i];
-    seconds += is_worth_resting(journal, known) ? known->head.seconds : 0;
-  }
-  bool is_copied = true;
-  for (size_t i = 0; i < journal->known.count && is_copied && seconds >= NOTICEABLE_SECONDS; i++) {
-    const Known *const known = &journal->known.items[i];
-    Arena arena = {0};
-    const JournalEntry *const entry =
-        is_worth_resting(journal, known) ? read_entry(journal, &arena, known) : NULL;
-    is_copied = !entry || segment_append(writer, entry);
-    arena_free(&arena);
-  }
-  return is_copied && segment_sync(writer);
-}
-
-static bool copy_used(const Journal *journal, SegmentWriter *writer) {
-  bool is_copied = true;
-  for (size_t i = 0; i < journal->known.count && is_copied; i++) {
-    const Known *const known = &journal->known.items[i];
-    if (known->entry && !known->is_superseded &&
-        is_replaceable(&journal->segments.items[known->segment])) {
-      is_copied = segment_append(writer, known->entry);
-    }
-  }
-  return is_copied && segment_sync(writer);
-}
-
-/* The old files go only once what is to stay is safe in new ones. */
-void journal_tidy(Journal *journal) {
-  if (!journal_is_untidy(journal)) {
-    return;
-  }
-  SegmentWriter used = journal->writer, costly = journal->writer;
-  const bool is_copied = copy_costly(journal, &costly) && copy_used(journal, &used);
-  segment_stop(&costly, is_copied ? "settled" : NULL);
-  segment_stop(&used, is_copied ? "settled" : NULL);
-  for (size_t i = 0; i < journal->segments.count && is_copied; i++) {
-    if (is_replaceable(&journal->segments.items[i])) {
-      unlink(journal->segments.items[i].path);
-    }
-  }
-}

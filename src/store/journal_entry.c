@@ -3,46 +3,87 @@
 #include <string.h>
 #include <unistd.h>
 
+static const uint64_t BORROWED = UINT64_C(1) << 63;
+
 Hash journal_entry_checksum(const JournalEntry *entry) {
   return hash_bytes((Hash){0}, (const char *)entry + sizeof entry->head.checksum,
                     entry->head.size - sizeof entry->head.checksum);
 }
 
+static Hash address_of(Array array) {
+  return hash_bytes((Hash){0}, &array, sizeof array);
+}
+
+Loans journal_entry_loans(Arena *arena, const Table *lender) {
+  Loans loans = {0};
+  for (size_t i = 0; i < lender->columns.count; i++) {
+    const Column *const column = lender->columns.items[i];
+    for (size_t row = 0; column->type == COLUMN_ARRAYS && row < lender->row_count; row++) {
+      if (column->arrays[row].count > 1) {
+        hash_index_add(arena, &loans, address_of(column->arrays[row]), i * lender->row_count + row);
+      }
+    }
+  }
+  return loans;
+}
+
+static size_t cell_of(const Loans *loans, Array array) {
+  return loans->count > 0 && array.count > 1 ? hash_index_find(loans, address_of(array))
+                                             : HASH_ABSENT;
+}
+
+/* The record's arrays, and then its quantities' samples. */
+static Array array_at(const Record *record, size_t i) {
+  return i < ARRAY_COUNT ? record->arrays[i] : record->quantities.items[i - ARRAY_COUNT].samples;
+}
+
+uint64_t journal_entry_borrowed_size(const Record *record, const Loans *loans) {
+  uint64_t count = 0;
+  for (size_t i = 0; i < ARRAY_COUNT + record->quantities.count; i++) {
+    count += cell_of(loans, array_at(record, i)) == HASH_ABSENT ? 0 : array_at(record, i).count;
+  }
+  return count * sizeof(double);
+}
+
 static size_t packed_size(const Record *record) {
   size_t number_count = 0, text_size = strlen(record->message) + 1;
-  for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    number_count += record->arrays[i].count;
+  for (size_t i = 0; i < ARRAY_COUNT + record->quantities.count; i++) {
+    number_count += array_at(record, i).count;
   }
   for (size_t i = 0; i < record->quantities.count; i++) {
-    number_count += record->quantities.items[i].samples.count;
     text_size += strlen(record->quantities.items[i].name) + 1;
   }
   return sizeof(JournalEntry) + record->quantities.count * sizeof(Quantity) +
          (number_count + text_size / sizeof(double) + 1) * sizeof(double);
 }
 
-static void *put_array(void *at, Array array) {
-  return array.count > 0 ? mempcpy(at, array.values, array.count * sizeof(double)) : at;
+/* Gives what is to stand for its count. */
+static uint64_t put_array(void **at, Array array, const Loans *loans) {
+  const size_t cell = cell_of(loans, array);
+  if (cell != HASH_ABSENT) {
+    return BORROWED | cell;
+  }
+  *at = array.count > 0 ? mempcpy(*at, array.values, array.count * sizeof(double)) : *at;
+  return array.count;
 }
 
-JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record) {
-  const size_t size = packed_size(record);
-  JournalEntry *const entry = arena_allocate(arena, size, 1);
+JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,
+                                 const Loans *loans) {
+  head.borrowed_size = journal_entry_borrowed_size(record, loans);
+  head.size = packed_size(record) - head.borrowed_size;
+  JournalEntry *const entry = arena_allocate(arena, head.size, 1);
   entry->head = head;
-  entry->head.size = size;
   entry->outcome = record->outcome;
   entry->quantity_count = record->quantities.count;
   Quantity *const quantities = (Quantity *)(entry + 1);
   void *at = quantities + entry->quantity_count;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    entry->counts[i] = record->arrays[i].count;
-    at = put_array(at, record->arrays[i]);
+    entry->counts[i] = put_array(&at, record->arrays[i], loans);
   }
   for (size_t i = 0; i < entry->quantity_count; i++) {
     quantities[i] = record->quantities.items[i];
-    at = put_array(at, quantities[i].samples);
     quantities[i].name = NULL;
-    quantities[i].samples.values = NULL;
+    quantities[i].samples = (Array){NULL, put_array(&at, quantities[i].samples, loans)};
   }
   at = stpcpy(at, record->message) + 1;
   for (size_t i = 0; i < entry->quantity_count; i++) {
@@ -59,14 +100,13 @@ static bool take(uint64_t *bytes_left, uint64_t count, size_t size) {
   return fits;
 }
 
-static bool is_sound(const JournalEntry *entry) {
+bool journal_entry_is_sound(const JournalEntry *entry) {
   const Quantity *const quantities = (const Quantity *)(entry + 1);
   uint64_t left = entry->head.size - sizeof *entry;
   bool fits = take(&left, entry->quantity_count, sizeof(Quantity));
   for (size_t i = 0; fits && i < ARRAY_COUNT + entry->quantity_count; i++) {
-    fits =
-        take(&left, i < ARRAY_COUNT ? entry->counts[i] : quantities[i - ARRAY_COUNT].samples.count,
-             sizeof(double));
+    const uint64_t count = i < ARRAY_COUNT ? entry->counts[i] : quantities[i - ARRAY_COUNT].samples.count;
+    fits = count >= BORROWED || take(&left, count, sizeof(double));
   }
   uint64_t text_count = 0;
   for (; fits && left > 0; left--) {
@@ -97,28 +137,41 @@ const JournalEntry *journal_entry_read(Arena *arena, int file, uint64_t offset,
   JournalEntry *const entry = arena_allocate(arena, head->size, 1);
   const bool is_read = read_at(file, offset, entry, head->size) && entry->head.size == head->size &&
                        hash_equal(entry->head.key, head->key);
-  return is_read && is_sound(entry) ? entry : NULL;
+  return is_read && journal_entry_is_sound(entry) ? entry : NULL;
 }
 
-static Array take_array(const double **numbers, size_t count) {
-  *numbers += count;
-  return (Array){count > 0 ? *numbers - count : NULL, count};
+/* `array` comes with what stood for its count. */
+static bool take_array(const double **numbers, const Table *lender, Array *array) {
+  if (array->count < BORROWED) {
+    array->values = array->count > 0 ? *numbers : NULL;
+    *numbers += array->count;
+    return true;
+  }
+  const size_t cell = array->count - BORROWED;
+  const Array *const cells = lender && cell < lender->columns.count * lender->row_count
+                                 ? lender->columns.items[cell / lender->row_count]->arrays
+                                 : NULL;
+  *array = cells ? cells[cell % lender->row_count] : (Array){0};
+  return cells;
 }
 
-Record journal_entry_unpack(Arena *arena, const JournalEntry *entry) {
+const Record *journal_entry_unpack(Arena *arena, const JournalEntry *entry, const Table *lender) {
   const size_t count = entry->quantity_count;
   Quantity *const quantities = arena_copy(arena, entry + 1, count, sizeof(Quantity));
-  Record record = {.outcome = entry->outcome, .quantities = {quantities, count, count}};
+  Record *const record = NEW(arena, Record, 1);
+  *record = (Record){.outcome = entry->outcome, .quantities = {quantities, count, count}};
   const double *numbers = (const double *)((const Quantity *)(entry + 1) + count);
+  bool is_whole = true;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    record.arrays[i] = take_array(&numbers, entry->counts[i]);
+    record->arrays[i].count = entry->counts[i];
+    is_whole &= take_array(&numbers, lender, &record->arrays[i]);
   }
   for (size_t i = 0; i < count; i++) {
-    quantities[i].samples = take_array(&numbers, quantities[i].samples.count);
+    is_whole &= take_array(&numbers, lender, &quantities[i].samples);
   }
-  const char *text = record.message = (const char *)numbers;
+  const char *text = record->message = (const char *)numbers;
   for (size_t i = 0; i < count; i++) {
     quantities[i].name = text += strlen(text) + 1;
   }
-  return record;
+  return is_whole ? record : NULL;
 }

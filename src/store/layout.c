@@ -62,3 +62,15 @@ uint64_t layout_checksum(const Table *table) {
   }
   return hash.low;
 }
+
+bool results_table_is_large(const Table *table) {
+  enum { LARGE_BYTES = 64 << 20 };
+  size_t count = table->columns.count * table->row_count;
+  for (size_t i = 0; i < table->columns.count; i++) {
+    const Column *const column = table->columns.items[i];
+    for (size_t row = 0; column->arrays && row < table->row_count; row++) {
+      count += column->arrays[row].count;
+    }
+  }
+  return count * sizeof(double) > LARGE_BYTES;
+}

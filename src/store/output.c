@@ -4,12 +4,14 @@
 #include "base/file.h"
 #include "store/results_file.h"
 #include "store/staging.h"
+#include "store/thin.h"
 #include "store/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PRIVATE_FOLDER ".sweep"
@@ -125,6 +127,13 @@ const char *output_current_file(const Output *output, const char *name, const Ba
   return file && is_current(file, basis) && manifest_is_untouched(file, path) ? path : NULL;
 }
 
+bool output_keep_results(const Output *output, const Results *results, const Basis *basis) {
+  const char *const path = published(output, RESULTS_FILE_NAME);
+  return manifest_find(&output->made, RESULTS_FILE_NAME) && results_file_holds(path, results) &&
+         output_current_file(output, RESULTS_FILE_NAME, basis) &&
+         utimensat(AT_FDCWD, path, NULL, 0) == 0;
+}
+
 bool output_has_other_results(const Output *output, const Basis *basis) {
   const MadeFile *const file = manifest_find(&output->made, RESULTS_FILE_NAME);
   return file && !is_current(file, basis) &&
@@ -196,6 +205,10 @@ bool output_publish(Output *output, const Basis *basis, bool are_own, Error *err
   for (size_t i = 0; i < coming.files.count && is_fine; i++) {
     const MadeFile *const file = &coming.files.items[i];
     is_fine = file == results || vacate(output, file->name, file, error);
+  }
+  if (results) {
+    thin_spare_lender(output->arena, output_journal_folder(output->arena, output->folder),
+                      published(output, RESULTS_FILE_NAME));
   }
   is_fine = is_fine && (!results || (vacate(output, results->name, results, error) &&
                                      move_in(output, results->name, error)));

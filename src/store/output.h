@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "store/basis.h"
 #include "store/manifest.h"
@@ -37,6 +38,10 @@ void output_adopt(Output *output, const Basis *basis, const TextList *likely);
 
 /* The path of that file if it is as this program made it from these numbers; else NULL. */
 const char *output_current_file(const Output *output, const char *name, const Basis *basis);
+
+/* Whether the folder's results file holds just these results already. Then it is given a new date,
+   as for `make`, and need not be written. */
+bool output_keep_results(const Output *output, const Results *results, const Basis *basis);
 
 /* Whether another call has put results with other numbers there. */
 bool output_has_other_results(const Output *output, const Basis *basis);

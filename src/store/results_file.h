@@ -13,6 +13,19 @@ bool results_file_write(const Results *results, const char *path, Error *error);
 /* Refuses a file that is damaged, of a newer format, or not from this program. */
 bool results_file_read(Arena *arena, const char *path, Results *results, Error *error);
 
+/* That table, if the file has it undamaged and with that checksum; else NULL. */
+const Table *results_file_read_table(Arena *arena, const char *path, const char *name,
+                                     uint64_t checksum);
+
+/* 0 if the file has no such table. */
+uint64_t results_file_checksum(const char *path, const char *table_name);
+
+/* Whether the file's checksums are those of these results. It reads no cell. */
+bool results_file_holds(const char *path, const Results *results);
+
+/* A large table is worth the time that it takes to store it tightly. */
+bool results_table_is_large(const Table *table);
+
 /* Adds a column's name and cells to a fingerprint. */
 Hash results_hash_column(Hash hash, const Column *column, size_t row_count);
 

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Deflate shrinks nothing by more. */
+enum { MOST_SHRINKAGE = 1032 };
+
 typedef struct {
   Arena *arena;
   Trouble trouble;
@@ -42,7 +45,7 @@ static Dataset read_dataset(Reader *reader, Arena *arena, hid_t group, const cha
   Dataset result = {.class = H5Tget_class(type),
                     .count = (size_t)H5Sget_simple_extent_npoints(space),
                     .width = H5Tget_size(type)};
-  require(reader, result.width > 0 && result.count <= reader->file_size / result.width);
+  require(reader, result.width > 0 && result.count <= MOST_SHRINKAGE * reader->file_size / result.width);
   if (!reader->trouble.has_failed) {
     const bool is_text = result.class == H5T_STRING;
     result.values = arena_allocate(arena, result.count, is_text ? result.width : sizeof(double));
@@ -180,6 +183,45 @@ bool results_file_read(Arena *arena, const char *path, Results *results, Error *
     return REFUSE(error, place, "damaged, or changed since sweep wrote it; run its study again");
   }
   return true;
+}
+
+static uint64_t stored_checksum(Reader *reader, const char *table_name) {
+  const hid_t group = H5Gopen2(reader->file, table_name, H5P_DEFAULT);
+  const uint64_t checksum = read_attribute(reader, group, CHECKSUM_ATTRIBUTE);
+  H5Gclose(group);
+  return checksum;
+}
+
+const Table *results_file_read_table(Arena *arena, const char *path, const char *name,
+                                     uint64_t checksum) {
+  Reader reader = {.arena = arena};
+  open_file(&reader, path);
+  const Table *const table =
+      stored_checksum(&reader, name) == checksum ? read_table(&reader, name) : NULL;
+  close_file(&reader);
+  return reader.trouble.has_failed ? NULL : table;
+}
+
+uint64_t results_file_checksum(const char *path, const char *table_name) {
+  Reader reader = {0};
+  open_file(&reader, path);
+  const uint64_t checksum = stored_checksum(&reader, table_name);
+  close_file(&reader);
+  return checksum;
+}
+
+bool results_file_holds(const char *path, const Results *results) {
+  Reader reader = {0};
+  open_file(&reader, path);
+  H5G_info_t root = {0};
+  H5Gget_info(reader.file, &root);
+  require(&reader, root.nlinks == results->tables.count);
+  for (size_t i = 0; i < results->tables.count && !reader.trouble.has_failed; i++) {
+    const Table *const table = results->tables.items[i];
+    require(&reader, stored_checksum(&reader, table->name) == layout_checksum(table));
+  }
+  close_file(&reader);
+  return !reader.trouble.has_failed;
 }
 
 bool results_file_read_study_path(Arena *arena, const char *path, const char **study_path,

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "store/layout.h"
+#include "store/packing.h"
 #include "store/results_file.h"
 
 #include <errno.h>
@@ -17,6 +18,21 @@ typedef struct {
   hid_t group, small_dataset, large_dataset;
 } Creation;
 
+/* A table that is being written. The arena lasts for one column. */
+typedef struct {
+  Arena arena;
+  const Creation *creation;
+  hid_t group;
+  size_t row_count;
+  bool is_packed;
+} Group;
+
+/* A dataset that is being written, a stretch at a time. */
+typedef struct {
+  hid_t id, type;
+  Packer *packer; /* or NULL */
+} Dataset;
+
 static hid_t ordered(hid_t class) {
   const hid_t properties = layout_timeless(class);
   H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED);
@@ -31,34 +47,55 @@ static void write_attribute(hid_t object, const char *name, uint64_t value) {
   H5Sclose(space);
 }
 
-static hid_t create_dataset(const Creation *creation, hid_t group, const char *name, hid_t type,
-                            hsize_t count) {
+static Dataset create_dataset(Group *group, const char *name, hid_t type, hsize_t count) {
   const bool is_small = count > 0 && count * H5Tget_size(type) <= MOST_COMPACT_BYTES;
+  hid_t properties = is_small ? group->creation->small_dataset : group->creation->large_dataset;
+  Dataset dataset = {.type = type};
+  if (group->is_packed && count > 0 && !is_small) {
+    properties = H5Pcopy(properties);
+    dataset.packer = packer_create(&group->arena, properties, type, count);
+  }
   const hid_t space = H5Screate_simple(1, &count, NULL);
-  const hid_t dataset =
-      H5Dcreate2(group, name, type, space, H5P_DEFAULT,
-                 is_small ? creation->small_dataset : creation->large_dataset, H5P_DEFAULT);
+  dataset.id = H5Dcreate2(group->group, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
   H5Sclose(space);
+  if (dataset.packer) {
+    H5Pclose(properties);
+  }
   return dataset;
 }
 
-static void write_dataset(const Creation *creation, hid_t group, const char *name, hid_t type,
-                          hsize_t count, const void *values) {
-  const hid_t dataset = create_dataset(creation, group, name, type, count);
-  if (count > 0) {
-    H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+static void write_stretch(const Dataset *dataset, hsize_t start, hsize_t count, const void *values) {
+  if (dataset->packer) {
+    packer_write(dataset->packer, dataset->id, start, count, values);
+    return;
   }
-  H5Dclose(dataset);
+  const hid_t in_memory = H5Screate_simple(1, &count, NULL);
+  const hid_t in_file = H5Dget_space(dataset->id);
+  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start, NULL, &count, NULL);
+  H5Dwrite(dataset->id, dataset->type, in_memory, in_file, H5P_DEFAULT, values);
+  H5Sclose(in_file);
+  H5Sclose(in_memory);
 }
 
-static void write_texts(Arena *arena, const Creation *creation, hid_t group, const Column *column,
-                        size_t row_count) {
+static void write_dataset(Group *group, const char *name, hid_t type, size_t count,
+                          const void *values) {
+  const Dataset dataset = create_dataset(group, name, type, count);
+  if (dataset.packer) {
+    packer_write(dataset.packer, dataset.id, 0, count, values);
+  } else if (count > 0) {
+    H5Dwrite(dataset.id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  }
+  H5Dclose(dataset.id);
+}
+
+static void write_texts(Group *group, const Column *column) {
+  const size_t row_count = group->row_count;
   size_t width = 1;
   for (size_t row = 0; row < row_count; row++) {
     const size_t length = strlen(column->texts[row]);
     width = length > width ? length : width;
   }
-  char *const cells = arena_allocate(arena, row_count, width);
+  char *const cells = arena_allocate(&group->arena, row_count, width);
   for (size_t row = 0; row < row_count; row++) {
     memcpy(cells + row * width, column->texts[row], strlen(column->texts[row]));
   }
@@ -66,25 +103,15 @@ static void write_texts(Arena *arena, const Creation *creation, hid_t group, con
   H5Tset_size(type, width);
   H5Tset_strpad(type, H5T_STR_NULLPAD);
   H5Tset_cset(type, H5T_CSET_UTF8);
-  write_dataset(creation, group, column->name, type, row_count, cells);
+  write_dataset(group, column->name, type, row_count, cells);
   H5Tclose(type);
-}
-
-static void write_stretch(hid_t dataset, hid_t type, hsize_t start, hsize_t count,
-                          const void *values) {
-  const hid_t in_memory = H5Screate_simple(1, &count, NULL);
-  const hid_t in_file = H5Dget_space(dataset);
-  H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start, NULL, &count, NULL);
-  H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, values);
-  H5Sclose(in_file);
-  H5Sclose(in_memory);
 }
 
 /* The rows go end to end through a small buffer: a second copy of them all may not fit in memory.
    HDF5 would clear a megabyte for each conversion, so indices are converted here. */
-static void write_end_to_end(Arena *arena, hid_t dataset, hid_t type, const Column *column,
-                             size_t total) {
-  const size_t room = total < BUFFER_NUMBERS ? total : BUFFER_NUMBERS;
+static void write_end_to_end(Arena *arena, const Dataset *dataset, const Column *column, size_t total) {
+  const size_t stretch = dataset->packer ? packer_stretch(dataset->packer) : BUFFER_NUMBERS;
+  const size_t room = total < stretch ? total : stretch;
   double *const buffer = NEW(arena, double, room);
   int32_t *const indices = column->type == COLUMN_INDICES ? NEW(arena, int32_t, room) : NULL;
   const Array *row = column->arrays;
@@ -104,42 +131,43 @@ static void write_end_to_end(Arena *arena, hid_t dataset, hid_t type, const Colu
     for (size_t i = 0; indices && i < count; i++) {
       indices[i] = (int32_t)buffer[i];
     }
-    write_stretch(dataset, type, start, count, indices ? (const void *)indices : buffer);
+    write_stretch(dataset, start, count, indices ? (const void *)indices : buffer);
   }
 }
 
-static void write_arrays(Arena *arena, const Creation *creation, hid_t group, const Column *column,
-                         size_t row_count) {
-  uint64_t *const offsets = NEW(arena, uint64_t, row_count + 1);
+static void write_arrays(Group *group, const Column *column) {
+  const size_t row_count = group->row_count;
+  uint64_t *const offsets = NEW(&group->arena, uint64_t, row_count + 1);
   for (size_t row = 0; row < row_count; row++) {
     offsets[row + 1] = offsets[row] + column->arrays[row].count;
   }
   const hid_t type = column->type == COLUMN_INDICES ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
-  const hid_t dataset = create_dataset(creation, group, column->name, type, offsets[row_count]);
-  write_end_to_end(arena, dataset, type, column, offsets[row_count]);
-  H5Dclose(dataset);
-  write_dataset(creation, group, text_format(arena, "%s" OFFSETS_SUFFIX, column->name),
+  const Dataset dataset = create_dataset(group, column->name, type, offsets[row_count]);
+  write_end_to_end(&group->arena, &dataset, column, offsets[row_count]);
+  H5Dclose(dataset.id);
+  write_dataset(group, text_format(&group->arena, "%s" OFFSETS_SUFFIX, column->name),
                 H5T_NATIVE_INT64, row_count + 1, offsets);
 }
 
 static void write_table(const Creation *creation, hid_t file, const Table *table) {
-  const hid_t group = H5Gcreate2(file, table->name, H5P_DEFAULT, creation->group, H5P_DEFAULT);
-  write_attribute(group, ROWS_ATTRIBUTE, table->row_count);
-  write_attribute(group, CHECKSUM_ATTRIBUTE, layout_checksum(table));
+  Group group = {.creation = creation,
+                 .group = H5Gcreate2(file, table->name, H5P_DEFAULT, creation->group, H5P_DEFAULT),
+                 .row_count = table->row_count,
+                 .is_packed = results_table_is_large(table)};
+  write_attribute(group.group, ROWS_ATTRIBUTE, table->row_count);
+  write_attribute(group.group, CHECKSUM_ATTRIBUTE, layout_checksum(table));
   for (size_t i = 0; i < table->columns.count; i++) {
     const Column *const column = table->columns.items[i];
-    Arena arena = {0};
     if (column->numbers) {
-      write_dataset(creation, group, column->name, H5T_NATIVE_DOUBLE, table->row_count,
-                    column->numbers);
+      write_dataset(&group, column->name, H5T_NATIVE_DOUBLE, table->row_count, column->numbers);
     } else if (column->texts) {
-      write_texts(&arena, creation, group, column, table->row_count);
+      write_texts(&group, column);
     } else {
-      write_arrays(&arena, creation, group, column, table->row_count);
+      write_arrays(&group, column);
     }
-    arena_free(&arena);
+    arena_free(&group.arena);
   }
-  H5Gclose(group);
+  H5Gclose(group.group);
 }
 
 static Trouble write_file(const Results *results, const char *path) {

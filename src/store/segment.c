@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/stopwatch.h"
+#include "store/owner.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-static const char *path_in_state(const SegmentWriter *writer, const char *state) {
+const char *segment_path(const SegmentWriter *writer, const char *state) {
   return text_format(writer->arena, "%s.%s", writer->stem, state);
 }
 
@@ -21,11 +22,11 @@ bool segment_start(SegmentWriter *writer) {
   if (!disk_make_folders(writer->folder) || getrandom(&random, sizeof random, 0) < 0) {
     return false;
   }
-  writer->stem = text_format(writer->arena, "%s/%017.0f-%016" PRIx64, writer->folder,
-                             1e6 * seconds_on(CLOCK_REALTIME), random);
+  writer->stem = text_format(writer->arena, "%s/%017.0f-%s-%016" PRIx64, writer->folder,
+                             1e6 * seconds_on(CLOCK_REALTIME), owner_tag(writer->arena), random);
   writer->synced_at = seconds_on(CLOCK_MONOTONIC);
   writer->descriptor =
-      open(path_in_state(writer, "open"), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      open(segment_path(writer, "open"), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   writer->stem = writer->descriptor >= 0 ? writer->stem : NULL;
   return writer->stem;
 }
@@ -57,9 +58,9 @@ void segment_stop(SegmentWriter *writer, const char *state) {
   }
   close(writer->descriptor);
   if (state) {
-    rename(path_in_state(writer, "open"), path_in_state(writer, state));
+    rename(segment_path(writer, "open"), segment_path(writer, state));
   } else {
-    unlink(path_in_state(writer, "open"));
+    unlink(segment_path(writer, "open"));
   }
   writer->stem = NULL;
 }

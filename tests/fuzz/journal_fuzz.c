@@ -31,14 +31,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   JournalHead head;
   for (uint64_t offset = 0; journal_head_read(file, offset, size, &head); offset += head.size) {
     const JournalEntry *const entry = journal_entry_read(&arena, file, offset, &head);
-    if (!entry) {
+    const Record *const record = entry ? journal_entry_unpack(&arena, entry, NULL) : NULL;
+    if (!record) {
       continue;
     }
-    const Record record = journal_entry_unpack(&arena, entry);
-    const JournalEntry *const again = journal_entry_pack(&arena, head, &record);
+    const JournalEntry *const again = journal_entry_pack(&arena, head, record, &(Loans){0});
     assert(memcmp(again->counts, entry->counts, sizeof entry->counts) == 0);
-    assert(strcmp(journal_entry_unpack(&arena, again).message, record.message) == 0);
-    assert(strlen(STATUS_NAMES[record.outcome.status]) > 0);
+    assert(strcmp(journal_entry_unpack(&arena, again, NULL)->message, record->message) == 0);
+    assert(strlen(STATUS_NAMES[record->outcome.status]) > 0);
   }
   close(file);
   arena_free(&arena);

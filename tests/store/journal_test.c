@@ -36,7 +36,7 @@ static const Record *find(Journal *journal, uint64_t steps) {
 }
 
 static Journal *open_journal(void) {
-  return journal_open(&arena, folder, BUILD);
+  return journal_open(&arena, folder, "", BUILD);
 }
 
 TEST(a_run_is_kept_at_once_and_only_for_its_build) {
@@ -48,7 +48,7 @@ TEST(a_run_is_kept_at_once_and_only_for_its_build) {
   assert_int_equal(record->arrays[ARRAY_POSITION].count, 0);
   assert_memory_equal(record->arrays[ARRAY_VELOCITY].values, POSITION, sizeof POSITION);
   assert_null(find(open_journal(), 6));
-  assert_null(find(journal_open(&arena, folder, (Hash){1, 3}), 5));
+  assert_null(find(journal_open(&arena, folder, "", (Hash){1, 3}), 5));
   journal_close(journal);
 }
 
@@ -93,7 +93,7 @@ TEST(compaction_bounds_the_files_and_spares_unfinished_calls_and_shards) {
     Journal *const journal = open_journal();
     assert_true(call == 100 || find(journal, 100));
     keep(journal, call);
-    journal_settle(journal);
+    journal_settle(journal, &(Results){0});
     journal_tidy(journal);
     journal_close(journal);
     assert_in_range(disk_list(&arena, folder).count, 3, 36);
@@ -110,7 +110,7 @@ static void make_many_calls(uint64_t first) {
   for (uint64_t call = first; call < first + 40; call++) {
     Journal *const journal = open_journal();
     keep(journal, call);
-    journal_settle(journal);
+    journal_settle(journal, &(Results){0});
     journal_tidy(journal);
     journal_close(journal);
   }
@@ -121,7 +121,7 @@ TEST(a_costly_run_rests_for_a_week_after_its_last_use) {
   Record costly = record_of(1);
   costly.outcome.seconds = 1;
   keep_record(journal, 1, costly);
-  journal_settle(journal);
+  journal_settle(journal, &(Results){0});
   make_many_calls(100);
   assert_non_null(find(open_journal(), 1));
   assert_null(find(open_journal(), 100));
