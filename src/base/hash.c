@@ -1,6 +1,9 @@
 #include "base/hash.h"
 
 #include <string.h>
+
+/* Most of what is hashed is a few bytes long. */
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 Hash hash_bytes(Hash hash, const void *bytes, size_t size) {

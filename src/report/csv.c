@@ -7,8 +7,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { BLOCK_ROWS = 1024, BATCH_BLOCKS = 32 };
+enum { BLOCK_ROWS = 1024, BATCH_BLOCKS = 32, RECENT_BITS = 9 };
 
 static bool has_few_digits(double number) {
   const double scale = pow(10, 11 - floor(log10(fabs(number))));
@@ -19,9 +20,6 @@ static bool has_few_digits(double number) {
    So it is done only for numbers that a person may have typed. */
 static NumberText spell_exactly(double number) {
   NumberText spelt = {""};
-  if (isnan(number)) {
-    return spelt;
-  }
   if (number == round(number) && fabs(number) < 1e15) {
     snprintf(spelt.text, sizeof spelt.text, "%lld", (long long)number);
   } else if (has_few_digits(number)) {
@@ -32,28 +30,37 @@ static NumberText spell_exactly(double number) {
   return spelt;
 }
 
-/* A number often repeats the one above it or to its left, whose spelling is at hand. */
+typedef struct {
+  double number;
+  size_t length;
+  NumberText spelt;
+} Spelling;
+
+/* Most numbers repeat one in their row or a little above, whose spelling is still at hand. */
+static void write_number(FILE *file, double number, Spelling recent[1 << RECENT_BITS]) {
+  uint64_t bits = 0;
+  memcpy(&bits, &number, sizeof bits);
+  Spelling *const spelling = &recent[bits * UINT64_C(0x9E3779B97F4A7C15) >> (64 - RECENT_BITS)];
+  if (spelling->length == 0 || spelling->number != number) {
+    *spelling = (Spelling){number, .spelt = spell_exactly(number)};
+    spelling->length = strlen(spelling->spelt.text);
+  }
+  fwrite_unlocked(spelling->spelt.text, 1, spelling->length, file);
+}
+
 static void write_rows(FILE *file, const Table *table, size_t first, size_t end) {
-  Arena arena = {0};
-  NumberText *const spelt = NEW(&arena, NumberText, table->columns.count);
+  Spelling recent[1 << RECENT_BITS] = {0};
   for (size_t row = first; row < end; row++) {
     for (size_t i = 0; i < table->columns.count; i++) {
       const Column *const column = table->columns.items[i];
-      if (column->texts) {
+      if (column->texts && column->texts[row][0]) {
         escape_csv(file, column->texts[row]);
-      } else {
-        const double *const left = i > 0 ? table->columns.items[i - 1]->numbers : NULL;
-        if (left && left[row] == column->numbers[row]) {
-          spelt[i] = spelt[i - 1];
-        } else if (row == first || column->numbers[row] != column->numbers[row - 1]) {
-          spelt[i] = spell_exactly(column->numbers[row]);
-        }
-        fputs_unlocked(spelt[i].text, file);
+      } else if (column->numbers && !isnan(column->numbers[row])) {
+        write_number(file, column->numbers[row], recent);
       }
       fputc_unlocked(i + 1 < table->columns.count ? ',' : '\n', file);
     }
   }
-  arena_free(&arena);
 }
 
 typedef struct {

@@ -240,17 +240,25 @@ static bool looks_like_formula(const char *text) {
 }
 
 void escape_csv(FILE *file, const char *text) {
-  const char *const quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
-  fputs_unlocked(quote, file);
-  fputs_unlocked(looks_like_formula(text) ? "'" : "", file);
+  const bool is_quoted = strpbrk(text, ",;\"\t\r\n");
+  if (is_quoted) {
+    fputc_unlocked('"', file);
+  }
+  if (looks_like_formula(text)) {
+    fputc_unlocked('\'', file);
+  }
   while (*text) {
     const Letter letter = take_letter(&text);
-    fwrite_unlocked(letter.bytes, 1, letter.size, file);
+    for (size_t i = 0; i < letter.size; i++) {
+      fputc_unlocked(letter.bytes[i], file);
+    }
     if (letter.code == '"') {
       fputc_unlocked('"', file);
     }
   }
-  fputs_unlocked(quote, file);
+  if (is_quoted) {
+    fputc_unlocked('"', file);
+  }
 }
 
 size_t escape_letter_count(const char *text) {
