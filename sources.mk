@@ -41,6 +41,8 @@ LIBRARY_FILES = \
   src/base/hash.c \
   src/base/hash.h \
   src/base/input_limits.h \
+  src/base/interrupt.c \
+  src/base/interrupt.h \
   src/base/key.c \
   src/base/key.h \
   src/base/printed.c \

@@ -1,8 +1,8 @@
 #include "config.h"
 
+#include "base/interrupt.h"
 #include "cli/commands.h"
 #include "cli/deliver.h"
-#include "runner/command/process.h"
 
 #include <errno.h>
 #include <gsl/gsl_errno.h>
@@ -28,16 +28,8 @@ static void correct_library_exit(void) {
   }
 }
 
-/* A signal leaves nothing to save: each finished run is already in the journal. */
 static void prepare_process(const Options *options) {
-  static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-  for (size_t i = 0; i < COUNT(STOPPING); i++) {
-    /* nohup ignores SIGHUP for us, and that must last. */
-    /* NOLINTNEXTLINE(bugprone-signal-handler): it is made for this */
-    if (signal(STOPPING[i], command_end_all) == SIG_IGN && STOPPING[i] == SIGHUP) {
-      signal(SIGHUP, SIG_IGN);
-    }
-  }
+  interrupt_prepare();
   signal(SIGCHLD, SIG_DFL); /* where a parent left it ignored, no child could be waited for */
   signal(SIGPIPE, note_broken_pipe);
   signal(SIGXFSZ, SIG_IGN); /* a limit on file size then acts as a full disk does */

@@ -1,6 +1,7 @@
 #include "runner/command/process.h"
 
 #include "base/input_limits.h"
+#include "base/interrupt.h"
 #include "base/process.h"
 #include "base/stopwatch.h"
 
@@ -9,13 +10,12 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_RUNNING = 4096, PIPE_BYTES = 1 << 16, LAST_WORDS_BYTES = 500, LAST_LINES = 8 };
+enum { PIPE_BYTES = 1 << 16, LAST_WORDS_BYTES = 500, LAST_LINES = 8 };
 
 /* The exit codes by which a shell, `env` or the loader says that a program did not start. */
 enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
@@ -23,36 +23,6 @@ enum { NOT_EXECUTABLE = 126, NOT_FOUND = 127 };
 /* In seconds: how long children may go on printing once the program has exited, and the shortest
    and the longest pause between two looks at it. */
 static const double GRACE = 0.25, SHORTEST_PAUSE = 5e-5, LONGEST_PAUSE = 0.05;
-
-/* The process groups that are running. A leader is reaped only after it has left this list, so a
-   number in it is never another process's. */
-static _Atomic pid_t running[MOST_RUNNING];
-static atomic_int starting_count; /* commands that may be running, but are not listed yet */
-static atomic_int ending_signal;
-
-void command_end_all(int signal_number) {
-  ending_signal = signal_number;
-  if (starting_count > 0) {
-    return; /* start_listed calls again */
-  }
-  for (size_t i = 0; i < MOST_RUNNING; i++) {
-    const pid_t group = running[i];
-    if (group > 0) {
-      kill(-group, SIGKILL);
-    }
-  }
-  signal(signal_number, SIG_DFL);
-  raise(signal_number);
-}
-
-static _Atomic pid_t *enlist(pid_t group) {
-  for (size_t i = 0;; i = (i + 1) % MOST_RUNNING) {
-    pid_t empty = 0;
-    if (atomic_compare_exchange_strong(&running[i], &empty, group)) {
-      return &running[i];
-    }
-  }
-}
 
 /* The end of a stream. */
 typedef struct {
@@ -63,24 +33,11 @@ typedef struct {
 
 typedef struct {
   pid_t process;
-  _Atomic pid_t *entry;   /* in `running` */
   struct pollfd pipes[2]; /* its output and its errors; -1 once they have ended */
   Tail tails[2];
   Printout *printout;
   bool is_too_long, has_timed_out;
 } Watch;
-
-/* Gives 0, or why the program did not start. */
-static int start_listed(const ProcessStart *start, Watch *watch) {
-  starting_count++;
-  const int cause = ending_signal ? EINTR : process_start(start, &watch->process);
-  watch->entry = cause == 0 ? enlist(watch->process) : NULL;
-  starting_count--;
-  while (ending_signal) {
-    command_end_all(ending_signal);
-  }
-  return cause;
-}
 
 static void keep_tail(Tail *tail, const char *bytes, size_t size) {
   const size_t taken = size < LAST_WORDS_BYTES ? size : LAST_WORDS_BYTES;
@@ -126,7 +83,7 @@ static bool has_exited(pid_t process) {
 static void follow(Watch *watch, double timeout) {
   double deadline = seconds_on(CLOCK_MONOTONIC) + timeout, pause = SHORTEST_PAUSE;
   bool is_running = true;
-  while (!watch->is_too_long) {
+  while (!watch->is_too_long && !interrupt_is_pending()) {
     if (is_running && has_exited(watch->process)) {
       is_running = false;
       deadline = seconds_on(CLOCK_MONOTONIC) + GRACE;
@@ -179,7 +136,6 @@ static Ending wait_for_end(Arena *arena, Watch *watch, double timeout) {
   follow(watch, timeout);
   kill(-watch->process, SIGKILL);
   kill(watch->process, SIGKILL); /* in case it has left its group */
-  *watch->entry = 0;
   int status = 0;
   struct rusage usage = {0};
   const long reaped = TEMP_FAILURE_RETRY(wait4(watch->process, &status, 0, &usage));
@@ -221,7 +177,7 @@ Ending command_process_run(Arena *arena, const char *const *words, const char *f
   int cause = pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0 ? 0 : errno;
   Watch watch = {.pipes = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}, .printout = printout};
   if (cause == 0) {
-    cause = start_listed(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true}, &watch);
+    cause = process_start(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true}, &watch.process);
   }
   close(output[1]);
   close(errors[1]);

@@ -11,9 +11,6 @@ typedef struct {
 } Ending;
 
 /* Feeds its standard output to the printout, unless that is NULL. NULL ends the words; the texts
-   belong to `arena`. */
+   belong to `arena`. An interrupt, which the caller defers, ends the program. */
 Ending command_process_run(Arena *arena, const char *const *words, const char *folder,
                            double timeout, Printout *printout);
-
-/* A signal handler: ends the commands that are running, their children, and then this program. */
-void command_end_all(int signal_number);

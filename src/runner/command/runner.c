@@ -1,6 +1,7 @@
 #include "runner/command/runner.h"
 
 #include "base/disk.h"
+#include "base/interrupt.h"
 #include "run/observed.h"
 #include "runner/command/folder.h"
 #include "runner/command/model.h"
@@ -60,7 +61,7 @@ static const char *read_output(Arena *arena, const char *folder, const char *nam
   }
   FILE *const file = fopen(path, "rbe");
   char block[1 << 16];
-  for (size_t size = 1; file && size > 0;) {
+  for (size_t size = 1; file && size > 0 && !interrupt_is_pending();) {
     size = fread(block, 1, sizeof block, file);
     size = size > 0 && printout_feed(printout, block, size);
   }
@@ -108,20 +109,22 @@ static Record execute(Arena *arena, const Run *run, RunProgress *progress) {
   const char *changed = lists_inputs ? sources_find_changed(&scratch, &call) : NULL;
   Printout *const printout = printout_create(&scratch, run, &call.program->columns);
   const char *folder = NULL;
+  interrupt_defer();
   const Ending ending = run_and_read(&scratch, call, printout, &folder);
-  changed = lists_inputs && !changed ? sources_find_changed(&scratch, &call) : changed;
-
   Record record = printout_finish(printout, arena);
   Outcome *const outcome = &record.outcome;
   outcome->seconds = ending.seconds;
   outcome->could_not_start = ending.could_not_start && record.quantities.count == 0;
   outcome->status = ending.failure ? STATUS_FAILED : outcome->status;
   record_add_observed(arena, run, &record);
-  outcome->is_reusable = lists_inputs && !changed && outcome->status != STATUS_FAILED;
-  if (folder && (outcome->status != STATUS_FAILED || outcome->could_not_start)) {
+  if (folder && (outcome->status != STATUS_FAILED || outcome->could_not_start || interrupt_is_pending())) {
     disk_remove_tree(folder);
     folder = NULL;
   }
+  interrupt_allow();
+
+  changed = lists_inputs && !changed ? sources_find_changed(&scratch, &call) : changed;
+  outcome->is_reusable = lists_inputs && !changed && outcome->status != STATUS_FAILED;
   if (outcome->status == STATUS_FAILED) {
     record.message =
         describe_failure(arena, ending.failure ? ending.failure : record.message, folder, &ending);
