@@ -5,15 +5,25 @@
 #include "base/hash.h"
 #include "base/printed.h"
 
+typedef struct {
+  uint32_t row_plus_one; /* 0 where there is no node */
+  uint32_t frame;        /* in which the row was last written */
+} Seat;
+
+typedef struct {
+  double number;
+  size_t start; /* in `rows` */
+} NumberedRow;
+
 /* Starts with its first three members. */
 typedef struct {
   Arena *arena;
   size_t width, index_column;
-  HashIndex slots;            /* from a node's number to its row */
-  LIST(double) rows;          /* of the open frame */
-  LIST(uint64_t) last_frames; /* in which each row was written */
-  size_t *order;              /* of the rows; NULL until the first frame has ended */
-  uint64_t frame;
+  HashIndex index; /* from a node's number to its page */
+  LIST(Seat) seats;
+  LIST(double) rows; /* of the open frame */
+  NumberedRow *order;              /* of the rows; NULL until the first frame has ended */
+  uint32_t frame;
   size_t filled; /* rows of the open frame */
   bool has_stranger;
 } Nodes;
@@ -26,5 +36,5 @@ bool nodes_add(Nodes *nodes, const Printed *cells);
 bool nodes_end_frame(Nodes *nodes, double *frame);
 
 static inline size_t nodes_count(const Nodes *nodes) {
-  return nodes->last_frames.count;
+  return nodes->rows.count / nodes->width;
 }
