@@ -188,26 +188,55 @@ bool guard_try_step(const UserCode *code, SweepStep *step, bool *has_broken_down
   return is_taken;
 }
 
-typedef struct {
+/* `room` bytes between two pages that cannot be touched. */
+typedef struct Mapping {
+  struct Mapping *next;
   char *start;
-  size_t length;
+  size_t room;
 } Mapping;
 
-static void unmap(void *object) {
-  const Mapping *const mapping = object;
-  (void)munmap(mapping->start, mapping->length);
+/* Mapping a vector takes longer than a short run. So the mappings of one page, which those have, go
+   on to the thread's next run. */
+static _Thread_local Mapping *spare_pages;
+
+static size_t page_size(void) {
+  return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static Mapping *map(size_t room) {
+  const size_t page = page_size();
+  Mapping *const mapping = malloc(sizeof *mapping);
+  char *const start = mmap(NULL, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (!mapping || start == MAP_FAILED ||
+      mprotect(start + page, room, PROT_READ | PROT_WRITE) != 0) {
+    exit_out_of_memory();
+  }
+  *mapping = (Mapping){.start = start + page, .room = room};
+  return mapping;
+}
+
+static void give_back(void *object) {
+  Mapping *const mapping = object;
+  const size_t page = page_size();
+  if (mapping->room == page) {
+    memset(mapping->start, 0, page);
+    mapping->next = spare_pages;
+    spare_pages = mapping;
+  } else {
+    (void)munmap(mapping->start - page, mapping->room + 2 * page);
+    free(mapping);
+  }
 }
 
 double *guard_vector(Arena *arena, size_t size) {
-  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t page = page_size();
   const size_t room = (size * sizeof(double) + page - 1) / page * page;
-  Mapping *const mapping = NEW(arena, Mapping, 1);
-  mapping->length = room + 2 * page;
-  mapping->start = mmap(NULL, mapping->length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping->start == MAP_FAILED ||
-      mprotect(mapping->start + page, room, PROT_READ | PROT_WRITE) != 0) {
-    exit_out_of_memory();
+  Mapping *mapping = spare_pages;
+  if (mapping && room == page) {
+    spare_pages = mapping->next;
+  } else {
+    mapping = map(room);
   }
-  arena_defer(arena, unmap, mapping);
-  return (double *)(mapping->start + page + room) - size;
+  arena_defer(arena, give_back, mapping);
+  return (double *)(mapping->start + room) - size;
 }
