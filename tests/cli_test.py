@@ -236,3 +236,51 @@ def test_slurm_jobs_keep_the_users_name_and_get_a_log_each(sweep):
     shards, final = (sweep.folder / "submitted").read_text().splitlines()
     assert all(line.split("--job-name=")[-1].startswith("mine") for line in (shards, final))
     assert "--output=my.log.shard-%a" in shards and "%a" not in final
+
+
+def test_stopping_leaves_no_folder_of_a_run(sweep):
+    (sweep.folder / "study.ini").write_text(COMMAND)
+    (sweep.folder / "solver.sh").write_text(f"echo started >'{sweep.folder}/pipe'; sleep 1000")
+    os.mkfifo(sweep.folder / "pipe")
+    temporary = sweep.folder / "temporary"
+    temporary.mkdir()
+    process = subprocess.Popen([PROGRAM, "study.ini", "--trust", "-j2", "--set", "model.output=o"],
+                               cwd=sweep.folder, env=os.environ | {"TMPDIR": str(temporary)})
+    assert "started" in (sweep.folder / "pipe").read_text() and os.listdir(temporary)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT and not os.listdir(temporary)
+
+
+SWEPT_COEFFICIENT = """
+[study]
+end_time = 1
+[constants]
+weight = 0.25
+[model]
+type = pendulum
+position = 1
+[scheme mine]
+family = newmark
+beta = weight
+[sweep]
+scheme = mine, rk4
+weight = 0.25, 0.375
+steps = 20 .. 80
+"""
+
+
+def test_a_swept_key_is_shown_only_for_the_schemes_that_use_it(sweep):
+    lines = sweep.study(SWEPT_COEFFICIENT).stdout.splitlines()
+    of_rk4 = [line for line in lines if "rk4" in line]
+    assert len(of_rk4) == 3 + 1 + 1, "its runs, the probe and its order"
+    assert not any("0.25" in line or "0.375" in line for line in of_rk4)
+    assert sum(line.split()[:2] == ["mine", "0.375"] for line in lines) >= 4
+    assert len(sweep.rows("runs", scheme="rk4", weight=0.375)) == 3
+
+
+def test_a_label_must_name_something(sweep):
+    labelled = SWEPT_COEFFICIENT + "[labels]\nmine = A\nweight = B\nenergy = C\nbdf2 = D\n"
+    sweep.study(labelled, "--set", "sweep.scheme=rk4", "--set", "sweep.weight=0.25")
+    assert "did you mean `rk4`" in sweep.study(labelled + "rk44 = E\n", code=2).stderr
+    sweep("report", "out", "--no-figures", "--set", "labels.vx=E")
+    assert "`weight`" in sweep("report", "out", "--set", "labels.wieght=E", code=2).stderr

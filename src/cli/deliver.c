@@ -40,10 +40,10 @@ static bool publish(const Delivery *delivery, const Options *options, Output *ou
     return GIVE_UP(error, "another call has just replaced the results in %s; report them again",
                    delivery->folder);
   }
-  const Products products = {
-      delivery->results, delivery->presentation,
-      delivery->is_new && !output_keep_results(output, delivery->results, &basis),
-      !options->has[OPTION_NO_FIGURES]};
+  const Products products = {delivery->results, delivery->presentation,
+                             delivery->is_new &&
+                                 !output_keep_results(output, delivery->results, &basis),
+                             !options->has[OPTION_NO_FIGURES]};
   const bool are_own =
       delivery->is_new || disk_has(path_from(output->arena, output->folder, RESULTS_FILE_NAME));
   const bool is_published = products_stage(&products, &basis, output, error) &&
@@ -52,6 +52,15 @@ static bool publish(const Delivery *delivery, const Options *options, Output *ou
     mention_removed(output);
   }
   return is_published;
+}
+
+void deliver_summary(const Delivery *delivery, const Options *options) {
+  if (options->has[OPTION_QUIET]) {
+    report_print_failures(stdout, delivery->results);
+  } else {
+    report_print(stdout, delivery->results, delivery->presentation);
+  }
+  fflush(stdout);
 }
 
 bool deliver(const Delivery *delivery, const Options *options, Error *error) {
@@ -68,8 +77,7 @@ bool deliver(const Delivery *delivery, const Options *options, Error *error) {
   }
   arena_free(&arena);
   if (is_published) {
-    (options->has[OPTION_QUIET] ? report_print_failures : report_print)(stdout, delivery->results);
-    fflush(stdout);
+    deliver_summary(delivery, options);
   }
   return error->code == EXIT_FINE;
 }

@@ -21,6 +21,9 @@ typedef struct {
 /* Optional: lets gnuplot load while the results are being made. */
 void deliver_prepare(const Options *options);
 
+/* To the terminal alone. */
+void deliver_summary(const Delivery *delivery, const Options *options);
+
 /* When only the figures fail, all else is still published and printed. */
 bool deliver(const Delivery *delivery, const Options *options, Error *error);
 

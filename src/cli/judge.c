@@ -6,7 +6,6 @@
 #include "cli/judge_results.h"
 #include "cli/origin.h"
 #include "report/escape.h"
-#include "report/report.h"
 #include "store/output.h"
 #include "store/utf8.h"
 
@@ -106,8 +105,7 @@ ExitCode command_judge(Arena *arena, const Options *options, Error *error) {
                              .folder = options->out,
                              .is_new = true};
   if (!options->out) {
-    (options->has[OPTION_QUIET] ? report_print_failures : report_print)(stdout, &results);
-    fflush(stdout);
+    deliver_summary(&delivery, options);
   } else if (!presentation_check(&study.presentation, results_find(&results, "runs"), error) ||
              !output_check(options->out, NULL, error) || !deliver(&delivery, options, error)) {
     return error->code;

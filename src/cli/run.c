@@ -246,8 +246,9 @@ static void print_tally(const Campaign *campaign) {
 
 static bool run_study(Campaign *campaign, Results *results) {
   deliver_prepare(campaign->options);
-  campaign->journal = journal_open(
-      campaign->arena, output_journal_folder(campaign->arena, campaign->folder), path_from(campaign->arena, campaign->folder, RESULTS_FILE_NAME), origin_build());
+  campaign->journal =
+      journal_open(campaign->arena, output_journal_folder(campaign->arena, campaign->folder),
+                   path_from(campaign->arena, campaign->folder, RESULTS_FILE_NAME), origin_build());
   const bool is_finished =
       do_rounds(campaign) && (campaign->options->has[OPTION_SHARD] || conclude(campaign, results));
   journal_close(campaign->journal);

@@ -1,6 +1,7 @@
 #include "report/html.h"
 
 #include "report/escape.h"
+#include "report/labels.h"
 #include "report/probe_text.h"
 #include "report/report.h"
 #include "report/sheet.h"
@@ -58,10 +59,10 @@ static void write_element(FILE *file, const char *tag, const char *text) {
   fprintf(file, "</%s>\n", tag);
 }
 
-static void write_sheets(FILE *file, Arena *arena, const Results *results, const char *heading,
-                         const SheetKind *kinds, size_t count) {
+static void write_sheets(FILE *file, Arena *arena, const Results *results, const Wording *wording,
+                         const char *heading, const SheetKind *kinds, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    const Sheet sheet = sheet_create(arena, results, NULL, kinds[i], MOST_ROWS);
+    const Sheet sheet = sheet_create(arena, results, wording, kinds[i], MOST_ROWS);
     if (sheet.row_count > 0) {
       if (heading) {
         write_element(file, "h2", heading);
@@ -110,7 +111,7 @@ static void write_source(FILE *file, const Table *study) {
   fputs("</dl>\n", file);
 }
 
-bool html_write(const Results *results, const char *title, const Pictures *pictures,
+bool html_write(const Results *results, const Presentation *presentation, const Pictures *pictures,
                 const char *folder, Error *error) {
   static const SheetKind VERDICTS[] = {SHEET_FAILURES,    SHEET_ORDERS,    SHEET_QUANTITIES,
                                        SHEET_MESH_ORDERS, SHEET_STABILITY, SHEET_SCHEME_REMARKS};
@@ -121,7 +122,8 @@ bool html_write(const Results *results, const char *title, const Pictures *pictu
     return false;
   }
   Arena arena = {0};
-  title = title[0] ? title : "Results of sweep";
+  const Wording wording = labels_verbatim(&presentation->wording);
+  const char *const title = presentation->title[0] ? presentation->title : "Results of sweep";
   fputs(HEAD, file);
   write_element(file, "title", title);
   fputs("</head>\n<body>\n", file);
@@ -131,8 +133,8 @@ bool html_write(const Results *results, const char *title, const Pictures *pictu
   for (size_t i = 0; i < notes.count; i++) {
     write_element(file, "p", notes.items[i]);
   }
-  write_sheets(file, &arena, results, "Verdicts", VERDICTS, COUNT(VERDICTS));
-  const TextList probe = probe_text(&arena, results);
+  write_sheets(file, &arena, results, &wording, "Verdicts", VERDICTS, COUNT(VERDICTS));
+  const TextList probe = probe_text(&arena, results, &wording);
   if (probe.count > 0) {
     write_element(file, "p", text_join(&arena, probe.items, probe.count, " "));
   }
@@ -145,7 +147,7 @@ bool html_write(const Results *results, const char *title, const Pictures *pictu
     fputs("</div>\n", file);
   }
   fputs(PAGE_FIGURES_END, file);
-  write_sheets(file, &arena, results, "Tables", TABLES, COUNT(TABLES));
+  write_sheets(file, &arena, results, &wording, "Tables", TABLES, COUNT(TABLES));
   const Table *const study = results_find(results, "study");
   if (study) {
     write_source(file, study);

@@ -3,5 +3,5 @@
 #include "report/figures.h"
 
 /* Writes report.html: one page that needs no other file. */
-bool html_write(const Results *results, const char *title, const Pictures *pictures,
+bool html_write(const Results *results, const Presentation *presentation, const Pictures *pictures,
                 const char *folder, Error *error);

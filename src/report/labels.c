@@ -51,6 +51,10 @@ static const char *const USUAL_NAMES[][2] = {
     {"gsl_bsimp", "Bader–Deuflhard (GSL)"},
 };
 
+Wording labels_verbatim(const Wording *wording) {
+  return (Wording){.coefficients = wording->coefficients, .is_verbatim = true};
+}
+
 const char *label_of_text(Arena *arena, const Wording *wording, const char *text) {
   return text && wording->has_math ? formula_mark(arena, text) : text;
 }
@@ -70,7 +74,7 @@ const char *label_or(Arena *arena, const Wording *wording, const char *name, con
 
 const char *label_of_scheme(Arena *arena, const Wording *wording, const char *scheme) {
   const char *usual = scheme;
-  for (size_t i = 0; i < COUNT(USUAL_NAMES); i++) {
+  for (size_t i = 0; i < COUNT(USUAL_NAMES) && !wording->is_verbatim; i++) {
     usual = text_equal(USUAL_NAMES[i][0], scheme) ? USUAL_NAMES[i][1] : usual;
   }
   return label_or(arena, wording, scheme, usual);

@@ -4,6 +4,9 @@
 
 #include "study/presentation.h"
 
+/* For the terminal and the page, whose names are those that commands and CSV files use. */
+Wording labels_verbatim(const Wording *wording);
+
 /* A text of the user's, which may be NULL. */
 const char *label_of_text(Arena *arena, const Wording *wording, const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "base/results.h"
 #include "report/blow_up.h"
+#include "report/labels.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -127,7 +128,21 @@ static size_t find_best_run(Arena *arena, const Results *results, const Table *r
   return best;
 }
 
-TextList probe_text(Arena *arena, const Results *results) {
+static TextList keys_of(Arena *arena, const Results *results, const Wording *wording,
+                        const Table *runs, size_t row) {
+  const TextList all = results_key_columns(arena, results);
+  TextList keys = {0};
+  for (size_t i = 0; i < all.count; i++) {
+    const Column *const column = label_column(arena, wording, runs, all.items[i]);
+    if (column && (column->texts || !isnan(column->numbers[row]))) {
+      LIST_PUSH(arena, keys, all.items[i]);
+    }
+  }
+  LIST_PUSH(arena, keys, "dt");
+  return keys;
+}
+
+TextList probe_text(Arena *arena, const Results *results, const Wording *wording) {
   const Table *const runs = results_find(results, "runs");
   const size_t row = runs ? find_best_run(arena, results, runs) : 0;
   const TextList values =
@@ -136,8 +151,7 @@ TextList probe_text(Arena *arena, const Results *results) {
   if (values.count == 0) {
     return lines;
   }
-  TextList keys = results_key_columns(arena, results);
-  LIST_PUSH(arena, keys, "dt");
+  const TextList keys = keys_of(arena, results, wording, runs, row);
   const char *const time = table_spell(arena, runs, "time", row, 7);
   LIST_PUSH(arena, lines,
             text_format(arena, "%s%s%s, from the %s (%s):",

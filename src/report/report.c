@@ -68,8 +68,7 @@ bool report_write(const Results *results, const Presentation *presentation, cons
   Error later;
   const bool has_figures =
       !batch || figures_finish(&arena, batch, &pictures, has_tables ? error : &later);
-  const bool has_page =
-      has_tables && html_write(results, presentation->title, &pictures, folder, error);
+  const bool has_page = has_tables && html_write(results, presentation, &pictures, folder, error);
   arena_free(&arena);
   return has_figures && has_page;
 }

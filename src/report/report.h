@@ -21,7 +21,7 @@ bool report_write(const Results *results, const Presentation *presentation, cons
                   bool draws_figures, Error *error);
 
 /* The summary for a terminal: runs, orders, verdicts and expectations. Short however many runs. */
-void report_print(FILE *stream, const Results *results);
+void report_print(FILE *stream, const Results *results, const Presentation *presentation);
 
 /* Only the failed expectations and runs, for --quiet. */
 void report_print_failures(FILE *stream, const Results *results);

@@ -1,5 +1,6 @@
 #include "report/sheet.h"
 
+#include "base/hash.h"
 #include "base/results.h"
 #include "report/labels.h"
 #include "report/ladders.h"
@@ -178,6 +179,33 @@ static Rows kept_rows(Arena *arena, const Results *results, const Layout *layout
   return rows;
 }
 
+/* Rows that differ only in a key that their scheme does not use are one. */
+static void drop_repeats(Arena *arena, const Results *results, const Wording *wording,
+                         const Layout *layout, const Table *table,
+                         size_t count_by_rank[MOST_OUTCOMES], Rows *rows) {
+  TextList names = results_key_columns(arena, results);
+  for (const Field *field = layout->fields; field->column; field++) {
+    LIST_PUSH(arena, names, field->column);
+  }
+  Hash *const hashes = NEW(arena, Hash, rows->count);
+  for (size_t k = 0; k < names.count; k++) {
+    const Column *const column = label_column(arena, wording, table, names.items[k]);
+    for (size_t i = 0; column && i < rows->count; i++) {
+      hashes[i] = column->texts ? hash_text(hashes[i], column->texts[rows->items[i]])
+                                : hash_number(hashes[i], column->numbers[rows->items[i]]);
+    }
+  }
+  HashIndex seen = {0};
+  for (size_t i = 0; i < rows->count; i++) {
+    if (hash_index_append(arena, &seen, hashes[i])) {
+      rows->items[seen.count - 1] = rows->items[i];
+    } else {
+      count_by_rank[rank_of(layout, table, rows->items[i])]--;
+    }
+  }
+  rows->count = seen.count;
+}
+
 static void keep_worst(const Layout *layout, const Table *table, size_t room,
                        size_t quota[MOST_OUTCOMES], Rows *rows) {
   for (size_t rank = 0; rank < MOST_OUTCOMES; rank++) {
@@ -214,7 +242,7 @@ static const char *cell_text(Arena *arena, const Column *column, size_t row, Sho
 
 static void add_column(Arena *arena, const Wording *wording, const Table *table, Rows rows,
                        Field field, Sheet *sheet) {
-  const Column *const column = field.shown == AS_KEYS && wording
+  const Column *const column = field.shown == AS_KEYS
                                    ? label_column(arena, wording, table, field.column)
                                    : table_find(table, field.column);
   if (!column) {
@@ -230,7 +258,7 @@ static void add_column(Arena *arena, const Wording *wording, const Table *table,
         cell_text(arena, column, rows.items[i], has_limit ? AS_NUMBER : field.shown);
     says_something |= cell[0] != '\0';
     LIST_PUSH(arena, shown.cells,
-              field.shown == AS_SCHEME && wording ? label_of_scheme(arena, wording, cell) : cell);
+              field.shown == AS_SCHEME ? label_of_scheme(arena, wording, cell) : cell);
   }
   if (says_something) {
     LIST_PUSH(arena, sheet->columns, shown);
@@ -238,7 +266,7 @@ static void add_column(Arena *arena, const Wording *wording, const Table *table,
 }
 
 void sheet_add_column(Arena *arena, Sheet *sheet, const Table *table, const char *name, Rows rows) {
-  add_column(arena, NULL, table, rows, (Field){name, name, AS_NUMBER}, sheet);
+  add_column(arena, &(Wording){0}, table, rows, (Field){name, name, AS_NUMBER}, sheet);
 }
 
 static void add_keys(Arena *arena, const Results *results, const Wording *wording,
@@ -247,7 +275,7 @@ static void add_keys(Arena *arena, const Results *results, const Wording *wordin
   for (size_t i = 0; i < keys.count; i++) {
     const char *const key = keys.items[i];
     add_column(arena, wording, table, rows,
-               (Field){key, wording ? label_or(arena, wording, key, key) : key, AS_KEYS}, sheet);
+               (Field){key, label_or(arena, wording, key, key), AS_KEYS}, sheet);
   }
 }
 
@@ -282,8 +310,11 @@ Sheet sheet_create(Arena *arena, const Results *results, const Wording *wording,
   const Table *const table = find_table(results, layout);
   size_t count_by_rank[MOST_OUTCOMES] = {0};
   Rows rows = kept_rows(arena, results, layout, table, count_by_rank);
+  if (wording->coefficients.count > 0 && layout->fields[0].shown == AS_SCHEME && table) {
+    drop_repeats(arena, results, wording, layout, table, count_by_rank, &rows);
+  }
   Sheet sheet = {.title = kind == SHEET_RUNS && are_of_a_table(results) ? "Table" : layout->title,
-                 .has_math = wording && wording->has_math};
+                 .has_math = wording->has_math};
   if (rows.count > most_rows) {
     sheet.footnote = text_format(arena, "%zu of %zu %ss are shown; the result files have them all.",
                                  most_rows, rows.count, layout->noun);

@@ -34,8 +34,7 @@ typedef enum {
   SHEET_EXPECTATIONS,
 } SheetKind;
 
-/* Past `most_rows`, the rows that need attention are the ones kept. A sheet may have no rows.
-   With a wording it is for a paper; with NULL, things have the names that a study gives them. */
+/* Past `most_rows`, the rows that need attention are the ones kept. A sheet may have no rows. */
 Sheet sheet_create(Arena *arena, const Results *results, const Wording *wording, SheetKind kind,
                    size_t most_rows);
 

@@ -1,6 +1,7 @@
 /* What a terminal shows. The verdicts and the failures come last, where the eye rests. */
 #include "base/results.h"
 #include "report/escape.h"
+#include "report/labels.h"
 #include "report/probe_text.h"
 #include "report/report.h"
 #include "report/sheet.h"
@@ -40,7 +41,7 @@ static void print_lines(FILE *stream, TextList lines, const char *indent) {
   }
 }
 
-void report_print(FILE *stream, const Results *results) {
+void report_print(FILE *stream, const Results *results, const Presentation *presentation) {
   static const struct {
     SheetKind kind;
     size_t most_rows;
@@ -48,6 +49,7 @@ void report_print(FILE *stream, const Results *results) {
                {SHEET_STABILITY, 40}, {SHEET_MESH_ORDERS, 12}, {SHEET_QUANTITIES, 12},
                {SHEET_ORDERS, 40}};
   Arena arena = {0};
+  const Wording wording = labels_verbatim(&presentation->wording);
   const Table *const study = results_find(results, "study");
   if (study && table_text(study, "title", 0)[0]) {
     escape_terminal(stream, table_text(study, "title", 0));
@@ -55,15 +57,15 @@ void report_print(FILE *stream, const Results *results) {
   }
   print_lines(stream, sheet_mesh_notes(&arena, results), "");
   for (size_t i = 0; i < COUNT(SHOWN); i++) {
-    Sheet sheet = sheet_create(&arena, results, NULL, SHOWN[i].kind, SHOWN[i].most_rows);
+    Sheet sheet = sheet_create(&arena, results, &wording, SHOWN[i].kind, SHOWN[i].most_rows);
     if (sheet.footnote) { /* a table that is cut anyway only needs to give an idea */
-      sheet = sheet_create(&arena, results, NULL, SHOWN[i].kind, SHOWN[i].most_rows / 3);
+      sheet = sheet_create(&arena, results, &wording, SHOWN[i].kind, SHOWN[i].most_rows / 3);
     }
     if (sheet.row_count > 0) {
       sheet_write_terminal(stream, &sheet);
     }
     if (SHOWN[i].kind == SHEET_REFERENCES) {
-      print_lines(stream, probe_text(&arena, results), "  ");
+      print_lines(stream, probe_text(&arena, results, &wording), "  ");
     }
   }
   fprintf(stream, "%s\n", sheet_headline(&arena, results));

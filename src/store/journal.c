@@ -1,4 +1,5 @@
-/* Only the heads of entries are read until a run is asked for, so unused runs cost a call little. */
+/* Only the heads of entries are read until a run is asked for, so unused runs cost a call little.
+ */
 #include "store/journal_state.h"
 
 #include "base/disk.h"
@@ -69,8 +70,7 @@ static bool list_segment(Journal *journal, const char *path) {
   }
   struct stat status = {0};
   fstat(file, &status);
-  Segment segment = {
-      .path = path, .age = time(NULL) - status.st_mtime};
+  Segment segment = {.path = path, .age = time(NULL) - status.st_mtime};
   (text_ends_with(path, THIN_STATE) ? list_thin : list_whole)(journal, file, &segment);
   LIST_PUSH(journal->arena, journal->segments, segment);
   close(file);
@@ -89,7 +89,8 @@ static void list_segments(Journal *journal) {
     const TextList names = disk_list(arena, journal->writer.folder);
     is_complete = true;
     for (size_t i = names.count; i-- > 0;) {
-      if (!thin_is_lender_path(names.items[i]) && hash_index_append(arena, &journal->listed_names, hash_text((Hash){0}, names.items[i]))) {
+      if (!thin_is_lender_path(names.items[i]) &&
+          hash_index_append(arena, &journal->listed_names, hash_text((Hash){0}, names.items[i]))) {
         is_complete &=
             list_segment(journal, path_from(arena, journal->writer.folder, names.items[i]));
       }
@@ -99,8 +100,11 @@ static void list_segments(Journal *journal) {
 
 Journal *journal_open(Arena *arena, const char *folder, const char *results_path, Hash build) {
   Journal *const journal = NEW(arena, Journal, 1);
-  *journal = (Journal){
-      .arena = arena, .build = build, .results_path = results_path, .reader = -1, .writer = {.arena = arena, .folder = folder}};
+  *journal = (Journal){.arena = arena,
+                       .build = build,
+                       .results_path = results_path,
+                       .reader = -1,
+                       .writer = {.arena = arena, .folder = folder}};
   list_segments(journal);
   return journal;
 }
@@ -209,4 +213,3 @@ const Record *journal_keep(Journal *journal, const Run *run, const Record *recor
   }
   return kept;
 }
-

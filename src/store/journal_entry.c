@@ -105,7 +105,8 @@ bool journal_entry_is_sound(const JournalEntry *entry) {
   uint64_t left = entry->head.size - sizeof *entry;
   bool fits = take(&left, entry->quantity_count, sizeof(Quantity));
   for (size_t i = 0; fits && i < ARRAY_COUNT + entry->quantity_count; i++) {
-    const uint64_t count = i < ARRAY_COUNT ? entry->counts[i] : quantities[i - ARRAY_COUNT].samples.count;
+    const uint64_t count =
+        i < ARRAY_COUNT ? entry->counts[i] : quantities[i - ARRAY_COUNT].samples.count;
     fits = count >= BORROWED || take(&left, count, sizeof(double));
   }
   uint64_t text_count = 0;

@@ -9,9 +9,9 @@
 typedef struct {
   Hash checksum; /* of the rest of the entry */
   Hash key;
-  uint64_t size;  /* of the whole entry */
+  uint64_t size;          /* of the whole entry */
   uint64_t borrowed_size; /* of the arrays that it leaves to a table */
-  double seconds; /* that the run was waited for */
+  double seconds;         /* that the run was waited for */
 } JournalHead;
 
 /* The quantities follow, then the numbers of the arrays and of the quantities' samples, the
@@ -30,7 +30,8 @@ Loans journal_entry_loans(Arena *arena, const Table *lender);
 uint64_t journal_entry_borrowed_size(const Record *record, const Loans *loans);
 
 /* Takes the key and the seconds from `head`. */
-JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record, const Loans *loans);
+JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,
+                                 const Loans *loans);
 
 Hash journal_entry_checksum(const JournalEntry *entry);
 

@@ -9,9 +9,9 @@
 typedef struct {
   const char *path;
   uint64_t size, used_size; /* with all that its entries borrow */
-  double costly_seconds; /* of its runs that no newer record has superseded */
-  time_t age; /* since it was written, or last used for results */
-  bool is_closed; /* or its process was killed */
+  double costly_seconds;    /* of its runs that no newer record has superseded */
+  time_t age;               /* since it was written, or last used for results */
+  bool is_closed;           /* or its process was killed */
   bool has_gone;
   bool can_borrow; /* more than it does, from the results that were just published */
 

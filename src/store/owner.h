@@ -1,5 +1,5 @@
-/* Which process a file is of. A lock may hold on one node only, as under Lustre's localflock, so the
-   file's name tells. */
+/* Which process a file is of. A lock may hold on one node only, as under Lustre's localflock, so
+   the file's name tells. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,6 +1,7 @@
-/* Shuffling puts the first bytes of all numbers in one plane, their second bytes in the next, and so
-   on. The low planes of computed numbers are noise, on which deflate spends nine tenths of its time
-   and gains nothing. So chunks are filtered here, and those planes enter the stream as they are. */
+/* Shuffling puts the first bytes of all numbers in one plane, their second bytes in the next, and
+   so on. The low planes of computed numbers are noise, on which deflate spends nine tenths of its
+   time and gains nothing. So chunks are filtered here, and those planes enter the stream as they
+   are. */
 #include "store/packing.h"
 
 #include <stdbool.h>
@@ -92,18 +93,20 @@ static size_t find_noise_size(const Packer *packer, const Chunk *chunk) {
   const size_t plane_size = packer->length * packer->width / packer->plane_count;
   size_t noise_size = packer->length * packer->width;
   while (noise_size > 0 && 3 * deflate_after(chunk->plain + noise_size - plane_size, plane_size, 0,
-                                             chunk->packed, packer->room) <= 2 * plane_size) {
+                                             chunk->packed, packer->room) <=
+                               2 * plane_size) {
     noise_size -= plane_size;
   }
   return noise_size;
 }
 
-static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t count, const uint8_t *elements) {
+static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t count,
+                          const uint8_t *elements) {
   const size_t length = packer->length, size = length * packer->width;
   const size_t chunk_count = (count - 1) / length + 1;
   for (size_t i = 0; i < chunk_count; i++) {
-    fill(packer, elements + i * size,
-         i + 1 < chunk_count ? length : count - i * length, &packer->chunks[i]);
+    fill(packer, elements + i * size, i + 1 < chunk_count ? length : count - i * length,
+         &packer->chunks[i]);
   }
   const size_t noise_size = find_noise_size(packer, &packer->chunks[chunk_count / 2]);
 #pragma omp taskloop

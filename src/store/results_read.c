@@ -45,7 +45,8 @@ static Dataset read_dataset(Reader *reader, Arena *arena, hid_t group, const cha
   Dataset result = {.class = H5Tget_class(type),
                     .count = (size_t)H5Sget_simple_extent_npoints(space),
                     .width = H5Tget_size(type)};
-  require(reader, result.width > 0 && result.count <= MOST_SHRINKAGE * reader->file_size / result.width);
+  require(reader,
+          result.width > 0 && result.count <= MOST_SHRINKAGE * reader->file_size / result.width);
   if (!reader->trouble.has_failed) {
     const bool is_text = result.class == H5T_STRING;
     result.values = arena_allocate(arena, result.count, is_text ? result.width : sizeof(double));

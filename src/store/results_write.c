@@ -64,7 +64,8 @@ static Dataset create_dataset(Group *group, const char *name, hid_t type, hsize_
   return dataset;
 }
 
-static void write_stretch(const Dataset *dataset, hsize_t start, hsize_t count, const void *values) {
+static void write_stretch(const Dataset *dataset, hsize_t start, hsize_t count,
+                          const void *values) {
   if (dataset->packer) {
     packer_write(dataset->packer, dataset->id, start, count, values);
     return;
@@ -109,7 +110,8 @@ static void write_texts(Group *group, const Column *column) {
 
 /* The rows go end to end through a small buffer: a second copy of them all may not fit in memory.
    HDF5 would clear a megabyte for each conversion, so indices are converted here. */
-static void write_end_to_end(Arena *arena, const Dataset *dataset, const Column *column, size_t total) {
+static void write_end_to_end(Arena *arena, const Dataset *dataset, const Column *column,
+                             size_t total) {
   const size_t stretch = dataset->packer ? packer_stretch(dataset->packer) : BUFFER_NUMBERS;
   const size_t room = total < stretch ? total : stretch;
   double *const buffer = NEW(arena, double, room);

@@ -1,8 +1,7 @@
-/* One file of the journal. It is named TIME-OWNER-RANDOM.STATE, and is renamed as its state moves on:
-     open     its process may still append to it, or was killed;
-     closed   its process has ended, but no results hold its runs yet: a shard's, for example;
-     settled  results were published from it;
-     thin     likewise, and they hold its arrays (store/thin.h). */
+/* One file of the journal. It is named TIME-OWNER-RANDOM.STATE, and is renamed as its state moves
+   on: open     its process may still append to it, or was killed; closed   its process has ended,
+   but no results hold its runs yet: a shard's, for example; settled  results were published from
+   it; thin     likewise, and they hold its arrays (store/thin.h). */
 #pragma once
 
 #include "store/journal_entry.h"

@@ -68,6 +68,8 @@ typedef struct {
   NamedTexts labels;
   LIST(Coefficient) coefficients;
   TextList coordinates; /* as the user named them; the first three are the probe */
+  TextList names;       /* that a label may have, whatever the model yields */
+  bool is_verbatim;     /* schemes go by the names that are typed */
   bool has_math;        /* the user's texts hold TeX between dollar signs */
 } Wording;
 

@@ -4,6 +4,7 @@
 #include "expression/expression.h"
 #include "study/presentation_figure.h"
 #include "study/presentation_plotted.h"
+#include "study/presentation_wording.h"
 #include "study/sampling.h"
 
 /* The names of all that the study's models yield. */
@@ -140,7 +141,8 @@ static bool check_observed_name(const NamedText *line, TextList swept_keys, Erro
 bool presentation_check_quantities(Arena *arena, const Study *study, Error *error) {
   const Presentation *const presentation = &study->presentation;
   const NamedTexts observed = presentation->sampling.observed;
-  bool asks_for_any = observed.count > 0;
+  const Wording *const wording = &presentation->wording;
+  bool asks_for_any = observed.count > 0 || wording->labels.count > 0;
   for (size_t i = 0; i < presentation->figures.count; i++) {
     asks_for_any |= !presentation->figures.items[i].is_default;
   }
@@ -154,6 +156,10 @@ bool presentation_check_quantities(Arena *arena, const Study *study, Error *erro
     const Figure *const figure = &presentation->figures.items[i];
     is_fine = figure->is_default || check_figure(arena, study, &available, figure, error);
   }
+  for (size_t i = 0; is_fine && available.is_whole && i < wording->labels.count; i++) {
+    is_fine =
+        wording_check_name(arena, wording, &wording->labels.items[i], &available.names, error);
+  }
   return is_fine;
 }
 
@@ -166,10 +172,13 @@ static bool selects_a_run(const Selection *selection, const Table *runs) {
   return false;
 }
 
+static bool is_stored(const Table *runs) {
+  return runs->row_count > 0 && table_text(runs, "status", 0)[0];
+}
+
 /* Stored results have no model to ask, so their columns must know a name that --set brings. */
 static bool check_stored(const FigureAxis *axis, const Table *runs, Error *error) {
-  const bool is_stored = runs->row_count > 0 && table_text(runs, "status", 0)[0];
-  for (size_t i = 0; is_stored && axis->place.line == 0 && i < axis->count; i++) {
+  for (size_t i = 0; is_stored(runs) && axis->place.line == 0 && i < axis->count; i++) {
     bool is_known = axis->quantity[i].label;
     for (size_t k = 0; !is_known && k < runs->columns.count; k++) {
       is_known = text_names(axis->quantity[i].name, runs->columns.items[k]->name);
@@ -180,6 +189,30 @@ static bool check_stored(const FigureAxis *axis, const Table *runs, Error *error
     }
   }
   return true;
+}
+
+static TextList stored_names(Arena *arena, const Table *runs) {
+  Available stored = {0};
+  for (size_t i = 0; i < runs->columns.count; i++) {
+    add_name(arena, runs->columns.items[i]->name, &stored);
+  }
+  for (size_t row = 0; row < runs->row_count; row++) {
+    add_name(arena, table_text(runs, "scheme", row), &stored);
+  }
+  return stored.names;
+}
+
+static bool check_stored_labels(const Wording *wording, const Table *runs, Error *error) {
+  bool is_fine = true;
+  for (size_t i = 0; is_fine && is_stored(runs) && i < wording->labels.count; i++) {
+    if (wording->labels.items[i].place.line == 0) {
+      Arena arena = {0};
+      const TextList names = stored_names(&arena, runs);
+      is_fine = wording_check_name(&arena, wording, &wording->labels.items[i], &names, error);
+      arena_free(&arena);
+    }
+  }
+  return is_fine;
 }
 
 bool presentation_check(const Presentation *presentation, const Table *planned_runs, Error *error) {
@@ -206,5 +239,5 @@ bool presentation_check(const Presentation *presentation, const Table *planned_r
                     "this figure selects no run; `sweep plan` lists the runs of a study");
     }
   }
-  return true;
+  return check_stored_labels(&presentation->wording, planned_runs, error);
 }

@@ -74,3 +74,9 @@ bool plotted_is_reserved(const char *name) {
   return (standard && !standard->is_sampled) || text_equal(name, "energy") ||
          columns_find("runs", name) || columns_find("orders", name);
 }
+
+void plotted_add_names(Arena *arena, TextList *names) {
+  for (size_t i = 0; i < COUNT(STANDARD); i++) {
+    LIST_PUSH(arena, *names, STANDARD[i].name);
+  }
+}

@@ -13,3 +13,5 @@ static inline bool plotted_is_of_spectrum(const Plotted *quantity) {
 
 /* Whether `runs` has a column of that name whatever the model, which [observe] cannot have too. */
 bool plotted_is_reserved(const char *name);
+
+void plotted_add_names(Arena *arena, TextList *names);

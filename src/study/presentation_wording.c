@@ -1,5 +1,9 @@
 #include "study/presentation_wording.h"
 
+#include "base/columns.h"
+#include "study/keys.h"
+#include "study/presentation_plotted.h"
+
 #include <string.h>
 
 bool wording_check_math(const Wording *wording, const char *text, Place place, Error *error) {
@@ -88,9 +92,51 @@ static TextList find_coordinates(const Ini *ini) {
   return entry ? entry->items : (TextList){0};
 }
 
+/* What --set has taken out of a sweep still counts: a key or constant that it has fixed, and a
+   scheme that no longer runs. */
+static TextList find_names(Arena *arena, const Ini *ini, const Context *context) {
+  static const char *const NAMING[] = {"constants", "observe", "sweep"};
+  TextList names = {0};
+  LIST_PUSH(arena, names, "reference");
+  plotted_add_names(arena, &names);
+  keys_add_names(arena, context->model_keys, &names);
+  const TextList lists[] = {context->schemes, context->swept, find_coordinates(ini)};
+  for (size_t i = 0; i < COUNT(lists); i++) {
+    for (size_t k = 0; k < lists[i].count; k++) {
+      LIST_PUSH(arena, names, lists[i].items[k]);
+    }
+  }
+  for (size_t i = 0; i < ini->sections.count; i++) {
+    const Section *const section = &ini->sections.items[i];
+    const bool is_naming = text_is_among(section->kind, NAMING, COUNT(NAMING));
+    for (size_t k = 0; is_naming && k < section->entries.count; k++) {
+      LIST_PUSH(arena, names, section->entries.items[k].key);
+    }
+  }
+  return names;
+}
+
+bool wording_check_name(Arena *arena, const Wording *wording, const NamedText *label,
+                        const TextList *more, Error *error) {
+  TextList names = {0};
+  for (size_t i = 0; i < wording->names.count + more->count; i++) {
+    const char *const name =
+        i < more->count ? more->items[i] : wording->names.items[i - more->count];
+    if (text_names(label->name, name)) {
+      return true;
+    }
+    LIST_PUSH(arena, names, name);
+  }
+  const char *const nearest = text_nearest(label->name, names.items, names.count);
+  return columns_find("runs", label->name) ||
+         REFUSE(error, label->place, "no scheme, quantity or swept key is named `%.60s`%s",
+                label->name, nearest ? text_format(arena, "; did you mean `%s`?", nearest) : "");
+}
+
 bool wording_settle(Arena *arena, const Ini *ini, const Context *context, Wording *wording,
                     Error *error) {
   wording->coordinates = find_coordinates(ini);
+  wording->names = wording->labels.count > 0 ? find_names(arena, ini, context) : (TextList){0};
   const Section constants = ini_find(ini, "constants", (Place){0});
   const bool has_own_schemes = ini_find(ini, "scheme", (Place){0}).entries.count > 0;
   for (size_t i = 0; has_own_schemes && i < context->swept.count; i++) {

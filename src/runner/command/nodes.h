@@ -21,8 +21,8 @@ typedef struct {
   size_t width, index_column;
   HashIndex index; /* from a node's number to its page */
   LIST(Seat) seats;
-  LIST(double) rows; /* of the open frame */
-  NumberedRow *order;              /* of the rows; NULL until the first frame has ended */
+  LIST(double) rows;  /* of the open frame */
+  NumberedRow *order; /* of the rows; NULL until the first frame has ended */
   uint32_t frame;
   size_t filled; /* rows of the open frame */
   bool has_stranger;

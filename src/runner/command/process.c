@@ -177,7 +177,8 @@ Ending command_process_run(Arena *arena, const char *const *words, const char *f
   int cause = pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0 ? 0 : errno;
   Watch watch = {.pipes = {{output[0], POLLIN, 0}, {errors[0], POLLIN, 0}}, .printout = printout};
   if (cause == 0) {
-    cause = process_start(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true}, &watch.process);
+    cause = process_start(&(ProcessStart){words, folder, {-1, output[1], errors[1]}, true},
+                          &watch.process);
   }
   close(output[1]);
   close(errors[1]);

@@ -117,7 +117,8 @@ static Record execute(Arena *arena, const Run *run, RunProgress *progress) {
   outcome->could_not_start = ending.could_not_start && record.quantities.count == 0;
   outcome->status = ending.failure ? STATUS_FAILED : outcome->status;
   record_add_observed(arena, run, &record);
-  if (folder && (outcome->status != STATUS_FAILED || outcome->could_not_start || interrupt_is_pending())) {
+  if (folder &&
+      (outcome->status != STATUS_FAILED || outcome->could_not_start || interrupt_is_pending())) {
     disk_remove_tree(folder);
     folder = NULL;
   }
