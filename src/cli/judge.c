@@ -64,7 +64,7 @@ static StudySource as_study(Arena *arena, const char *path, const Convergence *c
   }
   const char *const text = text_format(arena, "[model]\ntype = command\n[sweep]\nscheme = \"%s\"\n",
                                        text_join(arena, names.items, names.count, "\", \""));
-  return (StudySource){path, {text, strlen(text)}, *overrides};
+  return (StudySource){path, {text, strlen(text)}, .overrides = *overrides};
 }
 
 static void print_remarks(Arena *arena, const Convergence *convergence, const Options *options) {

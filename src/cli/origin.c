@@ -6,6 +6,7 @@
 #include "base/row.h"
 #include "linalg/instructions.h"
 #include "results/conclude.h"
+#include "runner/command/scheme.h"
 
 #include <gnu/libc-version.h>
 #include <gsl/gsl_version.h>
@@ -17,7 +18,7 @@
 
 bool origin_load_study(Arena *arena, const char *path, const TextList *overrides, Study *study,
                        Error *error) {
-  StudySource source = {.path = path, .overrides = *overrides};
+  StudySource source = {.path = path, .overrides = *overrides, .read_command = command_scheme_read};
   if (text_ends_with(path, ".h5")) {
     return REFUSE(error, ((Place){path, 0}),
                   "this is no study file; for results, use `sweep report`");

@@ -157,8 +157,8 @@ static bool do_rounds(Campaign *campaign) {
 /* Finding a run puts it in use. So this goes through the rounds of the study without --set, as far
    as the journal has them. */
 static void spare_runs_of_file(const Campaign *campaign) {
-  const StudySource source = {.path = campaign->study.source.path,
-                              .text = campaign->study.source.text};
+  StudySource source = campaign->study.source;
+  source.overrides.count = 0;
   Arena arena = {0};
   Study study = {0};
   History history = {0};

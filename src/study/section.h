@@ -7,6 +7,10 @@
 #include "study/ini.h"
 #include "study/names.h"
 
+/* Completes the scheme of a [scheme NAME] section (study/user_scheme_kinds.h). */
+typedef struct SchemeSection SchemeSection;
+typedef bool SchemeReader(const SchemeSection *from);
+
 /* What reading any section may need from the rest of the study. */
 typedef struct {
   Scope constants;
@@ -18,6 +22,7 @@ typedef struct {
   const Key *mesh_key;          /* the model's, since a command takes any text; may be NULL */
   const Key *model_keys;
   const Section *columns; /* [columns], which may be empty */
+  SchemeReader *read_command;
 } Context;
 
 typedef LIST(Value) ValueList;

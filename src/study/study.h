@@ -7,6 +7,7 @@
 #include "study/clock.h"
 #include "study/expectation.h"
 #include "study/presentation_sections.h"
+#include "study/section.h"
 
 /* One equation to integrate: the model, at one choice of mesh and swept keys. */
 typedef struct {
@@ -75,6 +76,7 @@ typedef struct {
   const char *path;
   Bytes text;
   TextList overrides;
+  SchemeReader *read_command; /* for `family = command`, which is refused without it */
 } StudySource;
 
 typedef struct {

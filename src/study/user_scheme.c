@@ -4,11 +4,17 @@
 
 typedef struct {
   const char *name;
-  bool (*read)(const SchemeSection *from);
+  SchemeReader *read;
   const char *keys[4]; /* besides `family` and `order` */
   size_t required_count;
   bool sees_constants; /* any of them, and not only those that its section names */
 } Kind;
+
+/* Only the runner of programs knows what such a section means. */
+static bool read_command(const SchemeSection *from) {
+  SchemeReader *const read = from->context->read_command;
+  return read ? read(from) : REFUSE(from->error, from->section->place, "no program can run here");
+}
 
 static const Kind KINDS[] = {
     {"runge_kutta", user_scheme_runge_kutta, {"a", "b", "c"}, 2, false},
@@ -21,7 +27,7 @@ static const Kind KINDS[] = {
      0,
      false},
     {"c", user_scheme_c, {"source"}, 1, true},
-    {"command", user_scheme_command, {"run", "inputs", "template", "output"}, 1, true},
+    {"command", read_command, {"run", "inputs", "template", "output"}, 1, true},
 };
 
 static const char *kind_name(size_t position) {

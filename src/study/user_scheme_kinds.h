@@ -5,7 +5,7 @@
 #include "scheme/scheme.h"
 #include "study/section.h"
 
-typedef struct {
+struct SchemeSection {
   Arena *arena;
   const Section *section;
   const Context *context;
@@ -16,7 +16,7 @@ typedef struct {
   /* To be completed. It has its name, the order claimed or 0, and COEFFICIENTS_UNKNOWN. */
   Scheme *scheme;
   Error *error;
-} SchemeSection;
+};
 
 bool user_scheme_runge_kutta(const SchemeSection *from);
 bool user_scheme_splitting(const SchemeSection *from);
@@ -24,4 +24,3 @@ bool user_scheme_bdf(const SchemeSection *from);
 bool user_scheme_newmark(const SchemeSection *from);
 bool user_scheme_generalized_alpha(const SchemeSection *from);
 bool user_scheme_c(const SchemeSection *from);
-bool user_scheme_command(const SchemeSection *from);

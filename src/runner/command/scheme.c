@@ -26,7 +26,7 @@ const Family COMMAND_FAMILY = {.name = "command",
                                .hash = hash_program,
                                .passes_on = passes_on};
 
-bool user_scheme_command(const SchemeSection *from) {
+bool command_scheme_read(const SchemeSection *from) {
   static const char *const OF_NO_USE[] = {"errors", "exact", "index"};
   const Context *const context = from->context;
   Settings columns;

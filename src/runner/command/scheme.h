@@ -3,5 +3,8 @@
 #pragma once
 
 #include "scheme/family.h"
+#include "study/section.h"
 
 extern const Family COMMAND_FAMILY;
+
+bool command_scheme_read(const SchemeSection *from);
