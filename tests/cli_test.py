@@ -284,3 +284,8 @@ def test_a_label_must_name_something(sweep):
     assert "did you mean `rk4`" in sweep.study(labelled + "rk44 = E\n", code=2).stderr
     sweep("report", "out", "--no-figures", "--set", "labels.vx=E")
     assert "`weight`" in sweep("report", "out", "--set", "labels.wieght=E", code=2).stderr
+
+
+def test_without_errors_the_probe_is_from_the_scheme_of_highest_order(sweep):
+    done = sweep.study(SWEPT_COEFFICIENT + "[reference]\nscheme = none\n", "--set=sweep.steps=9")
+    assert "from the run (rk4," in done.stdout

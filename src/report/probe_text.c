@@ -7,10 +7,10 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum { MERITS = 6, MOST_VALUES = 12 };
+enum { MERITS = 7, MOST_VALUES = 12 };
 
 /* What makes a run trustworthy, the weightiest first: its scheme's verdict, a fine mesh, being the
-   reference, a small error, no blow-up, many steps. */
+   reference, a small error, no blow-up, many steps, a high order. */
 typedef struct {
   double values[MERITS];
 } Merits;
@@ -42,13 +42,17 @@ static const double *find_standings(Arena *arena, const Table *runs, const Table
   return standings;
 }
 
-static Merits merits_of(const Table *runs, const Table *meshes, size_t row, double standing) {
+static Merits merits_of(const Table *runs, const Table *meshes, const Table *orders, size_t row,
+                        double standing) {
+  const double ladder = table_number(runs, "ladder", row);
+  const bool has_ladder = orders && ladder >= 0 && ladder < (double)orders->row_count;
   const double mesh = table_number(runs, "mesh_row", row);
   const bool has_mesh = meshes && mesh < (double)meshes->row_count;
   return (Merits){{standing, has_mesh ? table_number(meshes, "unknowns", (size_t)mesh) : 0,
                    !results_is_own_run(runs, row),
                    -fmin(table_number(runs, "error", row), INFINITY), !blows_up(runs, row),
-                   table_number(runs, "steps", row)}};
+                   table_number(runs, "steps", row),
+                   has_ladder ? table_number(orders, "nominal", (size_t)ladder) : 0}};
 }
 
 static bool is_better(Merits first, Merits second) {
@@ -114,11 +118,12 @@ static void warn_of_namesakes(Arena *arena, const Table *runs, TextList *lines) 
 /* The row count where there is none. */
 static size_t find_best_run(Arena *arena, const Results *results, const Table *runs) {
   const Table *const meshes = results_find(results, "meshes");
-  const double *const standings = find_standings(arena, runs, results_find(results, "orders"));
+  const Table *const orders = results_find(results, "orders");
+  const double *const standings = find_standings(arena, runs, orders);
   size_t best = runs->row_count;
   Merits most = {{-INFINITY}};
   for (size_t row = 0; row < runs->row_count; row++) {
-    const Merits merits = merits_of(runs, meshes, row, standings[row]);
+    const Merits merits = merits_of(runs, meshes, orders, row, standings[row]);
     if (is_better(merits, most) && results_run_is_ok(runs, row) &&
         (results_is_own_run(runs, row) || text_equal(table_text(runs, "role", row), "reference"))) {
       best = row;

@@ -181,8 +181,7 @@ static Rows kept_rows(Arena *arena, const Results *results, const Layout *layout
 
 /* Rows that differ only in a key that their scheme does not use are one. */
 static void drop_repeats(Arena *arena, const Results *results, const Wording *wording,
-                         const Layout *layout, const Table *table,
-                         size_t count_by_rank[MOST_OUTCOMES], Rows *rows) {
+                         const Layout *layout, const Table *table, Rows *rows) {
   TextList names = results_key_columns(arena, results);
   for (const Field *field = layout->fields; field->column; field++) {
     LIST_PUSH(arena, names, field->column);
@@ -199,28 +198,23 @@ static void drop_repeats(Arena *arena, const Results *results, const Wording *wo
   for (size_t i = 0; i < rows->count; i++) {
     if (hash_index_append(arena, &seen, hashes[i])) {
       rows->items[seen.count - 1] = rows->items[i];
-    } else {
-      count_by_rank[rank_of(layout, table, rows->items[i])]--;
     }
   }
   rows->count = seen.count;
 }
 
-static void keep_worst(const Layout *layout, const Table *table, size_t room,
-                       size_t quota[MOST_OUTCOMES], Rows *rows) {
+/* The worst come first. */
+static Rows worst_rows(Arena *arena, const Layout *layout, const Table *table, size_t room,
+                       const size_t count_by_rank[MOST_OUTCOMES], Rows rows) {
+  Rows worst = {0};
   for (size_t rank = 0; rank < MOST_OUTCOMES; rank++) {
-    quota[rank] = quota[rank] < room ? quota[rank] : room;
-    room -= quota[rank];
-  }
-  const size_t count = rows->count;
-  rows->count = 0;
-  for (size_t i = 0; i < count; i++) {
-    size_t *const left = &quota[rank_of(layout, table, rows->items[i])];
-    if (*left > 0) {
-      --*left;
-      rows->items[rows->count++] = rows->items[i];
+    for (size_t i = 0; count_by_rank[rank] > 0 && i < rows.count && worst.count < room; i++) {
+      if (rank_of(layout, table, rows.items[i]) == rank) {
+        LIST_PUSH(arena, worst, rows.items[i]);
+      }
     }
   }
+  return worst;
 }
 
 static const char *cell_text(Arena *arena, const Column *column, size_t row, Shown shown) {
@@ -311,14 +305,14 @@ Sheet sheet_create(Arena *arena, const Results *results, const Wording *wording,
   size_t count_by_rank[MOST_OUTCOMES] = {0};
   Rows rows = kept_rows(arena, results, layout, table, count_by_rank);
   if (wording->coefficients.count > 0 && layout->fields[0].shown == AS_SCHEME && table) {
-    drop_repeats(arena, results, wording, layout, table, count_by_rank, &rows);
+    drop_repeats(arena, results, wording, layout, table, &rows);
   }
   Sheet sheet = {.title = kind == SHEET_RUNS && are_of_a_table(results) ? "Table" : layout->title,
                  .has_math = wording->has_math};
   if (rows.count > most_rows) {
     sheet.footnote = text_format(arena, "%zu of %zu %ss are shown; the result files have them all.",
                                  most_rows, rows.count, layout->noun);
-    keep_worst(layout, table, most_rows, count_by_rank, &rows);
+    rows = worst_rows(arena, layout, table, most_rows, count_by_rank, rows);
   }
   sheet.row_count = rows.count;
   for (const Field *field = layout->fields; rows.count > 0 && field->column; field++) {

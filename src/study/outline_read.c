@@ -228,7 +228,9 @@ static bool find_model_sections(Arena *arena, Outline *outline, Error *error) {
 }
 
 bool outline_read(Arena *arena, const StudySource *source, Outline *outline, Error *error) {
-  *outline = (Outline){.path = source->path, .context = {.folder = path_folder(arena, source->path), .read_command = source->read_command}};
+  *outline = (Outline){.path = source->path,
+                       .context = {.folder = path_folder(arena, source->path),
+                                   .read_command = source->read_command}};
   if (!read_text(arena, source, &outline->ini, error)) {
     return false;
   }
