@@ -13,8 +13,19 @@
 
 enum { CACHE_LINE = 64, LONG_ARRAY = 512, NARROW_VECTOR = 32 };
 
-/* Each allocation is its own block from calloc, so that the sanitizers see every bound. The
-   header stands just before the caller's bytes. */
+/* Short allocations are cut from shared blocks, which double in size. Under a sanitizer none are, so
+   that it sees every bound. */
+#ifndef __has_feature
+#define __has_feature(feature) 0 /* NOLINT: GCC before 14 */
+#endif
+#if defined __SANITIZE_ADDRESS__ || __has_feature(address_sanitizer)
+static const bool SHARES_BLOCKS = false;
+#else
+static const bool SHARES_BLOCKS = true;
+#endif
+enum { FIRST_SHARED = 2 * LONG_ARRAY, LAST_SHARED = 1 << 15 };
+
+/* The header stands just before the caller's bytes. */
 typedef struct ArenaBlock {
   struct ArenaBlock *older, *newer;
   void *start;
@@ -47,13 +58,23 @@ void exit_out_of_memory(void) {
   _Exit(EXIT_UNFINISHED);
 }
 
-void *arena_allocate(Arena *arena, size_t count, size_t size) {
+static size_t bytes_of(size_t count, size_t size) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
     exit_out_of_memory();
   }
-  const size_t slack = bytes >= LONG_ARRAY || bytes % NARROW_VECTOR == 0 ? CACHE_LINE - 1 : 0;
-  char *const start = calloc(1, sizeof(ArenaBlock) + slack + bytes);
+  return bytes;
+}
+
+/* One less than the alignment. */
+static size_t slack_of(size_t bytes) {
+  return (bytes >= LONG_ARRAY || bytes % NARROW_VECTOR == 0 ? CACHE_LINE : _Alignof(max_align_t)) - 1;
+}
+
+static void *add_block(Arena *arena, size_t bytes, bool is_zeroed) {
+  const size_t slack = slack_of(bytes) < CACHE_LINE - 1 ? 0 : CACHE_LINE - 1;
+  const size_t whole = sizeof(ArenaBlock) + slack + bytes;
+  char *const start = is_zeroed ? calloc(1, whole) : malloc(whole);
   if (!start) {
     exit_out_of_memory();
   }
@@ -67,13 +88,40 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
   return block + 1;
 }
 
+static bool is_shared(size_t bytes) {
+  return SHARES_BLOCKS && bytes < LONG_ARRAY;
+}
+
+static void *allocate(Arena *arena, size_t bytes, bool is_zeroed) {
+  if (!is_shared(bytes)) {
+    return add_block(arena, bytes, is_zeroed);
+  }
+  const size_t slack = slack_of(bytes);
+  size_t start = (arena->used + slack) & ~slack;
+  if (start + bytes >= arena->room) {
+    arena->room = arena->room == 0 ? FIRST_SHARED : arena->room * (arena->room < LAST_SHARED ? 2 : 1);
+    arena->shared = add_block(arena, arena->room, true);
+    start = 0;
+  }
+  arena->used = start + bytes;
+  return arena->shared + start;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+  return allocate(arena, bytes_of(count, size), true);
+}
+
+void *arena_reserve(Arena *arena, size_t count, size_t size) {
+  return allocate(arena, bytes_of(count, size), false);
+}
+
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size) {
-  void *const copy = arena_allocate(arena, count, size);
+  void *const copy = arena_reserve(arena, count, size);
   return count > 0 ? memcpy(copy, source, count * size) : copy;
 }
 
 void arena_defer(Arena *arena, void (*release)(void *), void *object) {
-  *NEW(arena, void *, 1) = object;
+  *(void **)add_block(arena, sizeof object, false) = object;
   arena->newest->release = release;
 }
 
@@ -81,10 +129,13 @@ void *arena_make_room(Arena *arena, void *items, size_t count, size_t *capacity,
   if (items && count < *capacity) {
     return items;
   }
+  const bool has_own_block = items && !is_shared(*capacity * size);
   *capacity = count < 2 ? 2 : 2 * count;
   void *const larger = arena_allocate(arena, *capacity, size);
   if (items) {
     memcpy(larger, items, count * size);
+  }
+  if (has_own_block) {
     const ArenaBlock *const outgrown = (ArenaBlock *)items - 1;
     outgrown->newer->older = outgrown->older;
     if (outgrown->older) {
@@ -104,4 +155,5 @@ void arena_free(Arena *arena) {
     }
     free(block->start);
   }
+  *arena = (Arena){0};
 }

@@ -8,10 +8,15 @@
 /* Starts as {0}, and may be moved by assignment. */
 typedef struct {
   struct ArenaBlock *newest;
+  char *shared; /* the block that short allocations are cut from */
+  size_t room, used;
 } Arena;
 
 /* Zeroed. Long arrays, and those of whole vector registers, start on a cache line. Never NULL. */
 void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* The same, but not zeroed. */
+void *arena_reserve(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size)
     __attribute__((returns_nonnull));
 

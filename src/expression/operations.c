@@ -57,6 +57,10 @@ static double maximum(double a, double b) {
   return a > b || isnan(a) ? a : b;
 }
 
+static double peak(double a, double b) {
+  return fmax(a, fabs(b));
+}
+
 /* operation_apply computes the rows that have no function. */
 const OperationRow OPERATIONS[] = {
     [OP_NUMBER] = {.name = ""},
@@ -70,6 +74,9 @@ const OperationRow OPERATIONS[] = {
     [OP_WHOLE_POWER] = {"", .of_two = whole_power, .slopes = {"b*a^(b - 1)"}},
     [OP_POWER] = {"pow", .of_two = pow, .slopes = {"b*a^(b - 1)", "f*log(a)"}},
     [OP_SQRT] = {"sqrt", sqrt, .slopes = {"0.5/f"}},
+    [OP_SIN] = {"sin", sin, .slopes = {"cos(a)"}},
+    [OP_COS] = {"cos", cos, .slopes = {"-sin(a)"}},
+    [OP_PEAK] = {"", .of_two = peak},
     {"cbrt", cbrt, .slopes = {"1/(3*f^2)"}},
     {"exp", exp, .slopes = {"f"}},
     {"expm1", expm1, .slopes = {"exp(a)"}},
@@ -78,8 +85,6 @@ const OperationRow OPERATIONS[] = {
     {"log1p", log1p, .slopes = {"1/(1 + a)"}},
     {"log2", log2, .slopes = {"1/(log(2)*a)"}},
     {"log10", log10, .slopes = {"1/(log(10)*a)"}},
-    {"sin", sin, .slopes = {"cos(a)"}},
-    {"cos", cos, .slopes = {"-sin(a)"}},
     {"tan", tan, .slopes = {"1 + f^2"}},
     {"asin", asin, .slopes = {"1/sqrt(1 - a^2)"}},
     {"acos", acos, .slopes = {"-1/sqrt(1 - a^2)"}},

@@ -21,25 +21,25 @@ NodeId sketch_apply(Graph *sketch, Operation operation, NodeId a, NodeId b) {
   return append(sketch, (Node){operation, .operands = {a, b}});
 }
 
-void sketch_inline(Graph *sketch, const Tape *tape, const NodeId *variables, NodeId *outputs) {
+void sketch_inline(Graph *sketch, const Tape *tape, size_t group, const NodeId *variables, const NodeId *numbers, NodeId *outputs) {
   NodeId *const nodes = NEW(sketch->arena, NodeId, tape->register_count);
   NodeId *next = nodes;
   for (size_t i = 0; i < tape->variable_count; i++) {
     *next++ = variables[i];
   }
   for (size_t i = 0; i < tape->numbers.count; i++) {
-    *next++ = sketch_number(sketch, tape->numbers.items[i]);
+    *next++ = numbers[i];
   }
   const Operands *operands = tape->instructions.items;
-  for (size_t i = 0; i < tape->groups->batch_count; i++) {
+  for (size_t i = 0; i < tape->groups[group].batch_count; i++) {
     const Batch batch = tape->batches.items[i];
     for (size_t k = 0; k < batch.count; k++, operands++) {
       *next++ =
           sketch_apply(sketch, batch.operation, nodes[operands->first], nodes[operands->second]);
     }
   }
-  for (size_t i = 0; i < tape->groups->output_count; i++) {
-    outputs[i] = nodes[tape->groups->registers[i]];
+  for (size_t i = 0; i < tape->groups[group].output_count; i++) {
+    outputs[i] = nodes[tape->groups[group].registers[i]];
   }
 }
 

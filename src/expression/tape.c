@@ -126,7 +126,7 @@ static Stride stride_between(Operands before, Operands after) {
 
 /* The longest batch that the instructions start with. */
 static Batch find_batch(Operation operation, const Operands *operands, size_t count) {
-  const Stride stride = count > 1 && operation_is_arithmetic(operation)
+  const Stride stride = count > 1 && operation_is_wide(operation)
                             ? stride_between(operands[0], operands[1])
                             : SCATTERED;
   uint32_t length = 1;
@@ -184,12 +184,15 @@ static OutputGroup locate_outputs(Compiler *compiler, const NodeList *nodes) {
   return group;
 }
 
-static Hash hash_shape(const Tape *tape) {
+static Hash hash_shape(const Tape *tape, size_t group_count) {
   const size_t counts[] = {tape->variable_count, tape->register_count - tape->instructions.count};
   Hash hash = hash_bytes((Hash){0}, counts, sizeof counts);
   hash = hash_bytes(hash, tape->instructions.items, tape->instructions.count * sizeof(Operands));
   hash = hash_bytes(hash, tape->batches.items, tape->batches.count * sizeof(Batch));
-  return hash_bytes(hash, tape->groups->registers, tape->groups->output_count * sizeof(uint32_t));
+  for (const OutputGroup *group = tape->groups; group < tape->groups + group_count; group++) {
+    hash = hash_bytes(hash, group->registers, group->output_count * sizeof(uint32_t));
+  }
+  return hash;
 }
 
 Tape tape_compile(Arena *arena, const Graph *graph, const NodeList *groups, size_t group_count) {
@@ -199,7 +202,7 @@ Tape tape_compile(Arena *arena, const Graph *graph, const NodeList *groups, size
                        graph->nodes.items,
                        NEW(&scratch, Survey, graph->nodes.count),
                        {graph->variable_count, graph->variable_count, .groups = outputs}};
-  compiler.tape.code = arena_allocate(arena, 1, sizeof *compiler.tape.code);
+  compiler.tape.uses = NEW(arena, TapeUse, (size_t)1 << group_count);
   find_groups(&compiler, graph->nodes.count, groups, group_count);
   Pending *const pending = NEW(&scratch, Pending, graph->nodes.count);
   const size_t count = list_instructions(&compiler, graph->nodes.count, pending);
@@ -212,10 +215,8 @@ Tape tape_compile(Arena *arena, const Graph *graph, const NodeList *groups, size
       emit(&compiler, pending + start, end - start);
     }
     outputs[group] = locate_outputs(&compiler, &groups[group]);
-    if (group == 0) {
-      compiler.tape.shape = hash_shape(&compiler.tape);
-    }
   }
+  compiler.tape.shape = hash_shape(&compiler.tape, group_count);
   arena_free(&scratch);
   return compiler.tape;
 }

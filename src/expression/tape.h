@@ -1,5 +1,5 @@
-/* Nodes of a graph, compiled to instructions on registers. A tape is constant, but for native code
-   that may come to stand in for it. The caller owns the registers. */
+/* Nodes of a graph, compiled to instructions on registers. A tape is constant, but for the machine
+   code that stands in for it once it has been used enough. The caller owns the registers. */
 #pragma once
 
 #include "expression/graph.h"
@@ -12,6 +12,11 @@
 
 static inline bool operation_is_arithmetic(Operation operation) {
   return (operation >= OP_ADD && operation <= OP_CUBE) || operation == OP_SQRT;
+}
+
+/* Those that vector registers can take. */
+static inline bool operation_is_wide(Operation operation) {
+  return operation_is_arithmetic(operation) || operation == OP_SIN || operation == OP_COS;
 }
 
 /* The registers that an instruction reads. Each one writes the next register. */
@@ -41,9 +46,20 @@ typedef struct {
   LIST(RegisterSpan) spans; /* the same registers, if that is much shorter */
 } OutputGroup;
 
-/* What tape_apply does, with the same bits. */
-typedef void NativeCode(const double *variables, double last_variable, const double *numbers,
-                        double *outputs);
+enum { MOST_GROUPS = 4 };
+
+/* Where the outputs of each group go; NULL for a group that is not wanted. */
+typedef double *const TapeOutputs[MOST_GROUPS];
+
+/* What tape_apply does, with the same bits. The last variable is in its register. */
+typedef void NativeCode(const double *variables, const double *numbers, double *registers,
+                        TapeOutputs outputs);
+
+/* For one choice of groups. */
+typedef struct {
+  _Atomic(NativeCode *) code;
+  atomic_uint uses; /* counted until code is sought */
+} TapeUse;
 
 /* The registers hold the variables, then the numbers, then what is computed. */
 typedef struct Tape {
@@ -52,30 +68,33 @@ typedef struct Tape {
   LIST(Operands) instructions;
   LIST(Batch) batches;
   const OutputGroup *groups;
-  Hash shape; /* covers all that tape_apply does, but for the values of the numbers */
-  _Atomic(NativeCode *) *code;
+  Hash shape;    /* covers all but the values of the numbers */
+  TapeUse *uses; /* by the bits of the groups */
 } Tape;
 
 /* The tape does not need the graph afterwards, and uses only its nodes. */
 Tape tape_compile(Arena *arena, const Graph *graph, const NodeList *groups, size_t group_count);
 
-/* Computes the groups up to that one, and no more. The caller has set the variables. */
-void tape_run(const Tape *tape, size_t last_group, double *registers);
+/* The last of the groups whose bits are set. */
+static inline size_t tape_last_group(unsigned groups) {
+  return (size_t)(31 - __builtin_clz(groups | 1));
+}
 
-/* Does nothing if `values` is NULL. */
-void tape_read(const Tape *tape, const double *registers, size_t group, double *values);
+/* tape_apply, while there is no code for those groups. */
+void tape_interpret(const Tape *tape, unsigned groups, const double *variables, double *registers,
+                    TapeOutputs outputs);
 
-void tape_interpret(const Tape *tape, const double *variables, double last_variable,
-                    double *registers, double *outputs);
-
-/* The first group's outputs, as fast as they can be had. The last variable is given apart, since it
-   is mostly the time. `variables` may be `registers`, which are undefined afterwards. */
+/* The last variable is given apart, since it is mostly the time. `variables` may be `registers`,
+   which are undefined afterwards. No output may overlap either. */
 static inline void tape_apply(const Tape *tape, const double *variables, double last_variable,
-                              double *registers, double *outputs) {
-  NativeCode *const code = atomic_load_explicit(tape->code, memory_order_acquire);
+                              double *registers, TapeOutputs outputs) {
+  const unsigned groups = (outputs[0] ? 1U : 0) | (outputs[1] ? 2U : 0) | (outputs[2] ? 4U : 0) |
+                          (outputs[3] ? 8U : 0);
+  NativeCode *const code = atomic_load_explicit(&tape->uses[groups].code, memory_order_acquire);
+  registers[tape->variable_count - 1] = last_variable;
   if (code) {
-    code(variables, last_variable, tape->numbers.items, outputs);
+    code(variables, tape->numbers.items, registers, outputs);
   } else {
-    tape_interpret(tape, variables, last_variable, registers, outputs);
+    tape_interpret(tape, groups, variables, registers, outputs);
   }
 }

@@ -1,9 +1,13 @@
 /* The interpreter of tapes. */
+#include "expression/native/tape_code.h"
 #include "expression/tape_wide.h"
 
 #include <string.h>
 
 enum { SHORT_COPY = 16 };
+
+/* Making code takes as long as interpreting so many instructions, and the tape so many times. */
+enum { CODE_START = 10000, CODE_USES = 50 };
 
 /* A call of memcpy would take as long as a small formula does. */
 static inline void copy(double *to, const double *from, size_t count) {
@@ -22,13 +26,12 @@ static inline __attribute__((always_inline)) void run_scattered(Operation operat
                                                                 double *results) {
   do {
     const double a = registers[operands->first], b = registers[operands->second];
-    *results++ = operation == OP_SQRT ? sqrt(a) : operation_apply(operation, a, b);
+    *results++ = tape_operate(operation, a, b);
     operands++;
   } while (--count > 0);
 }
 
-static inline __attribute__((always_inline)) void run(const Tape *tape, size_t last_group,
-                                                      double *registers) {
+static void run(const Tape *tape, size_t last_group, double *registers) {
   copy(registers + tape->variable_count, tape->numbers.items, tape->numbers.count);
   double *results = registers + tape->variable_count + tape->numbers.count;
   const Operands *operands = tape->instructions.items;
@@ -53,10 +56,6 @@ static inline __attribute__((always_inline)) void run(const Tape *tape, size_t l
   }
 }
 
-void tape_run(const Tape *tape, size_t last_group, double *registers) {
-  run(tape, last_group, registers);
-}
-
 static inline void read_group(const OutputGroup *group, const double *registers, double *values) {
   for (size_t i = 0; i < group->spans.count; i++) {
     copy(values, registers + group->spans.items[i].first, group->spans.items[i].count);
@@ -67,16 +66,25 @@ static inline void read_group(const OutputGroup *group, const double *registers,
   }
 }
 
-void tape_read(const Tape *tape, const double *registers, size_t group, double *values) {
-  if (values) {
-    read_group(&tape->groups[group], registers, values);
+/* Only the thread that makes the code waits for it. */
+static void count_use(const Tape *tape, unsigned groups) {
+  TapeUse *const use = &tape->uses[groups];
+  const size_t enough = CODE_USES + CODE_START / (tape->instructions.count + CODE_USES);
+  if (atomic_load_explicit(&use->uses, memory_order_relaxed) <= enough &&
+      atomic_fetch_add_explicit(&use->uses, 1, memory_order_relaxed) == enough) {
+    atomic_store_explicit(&use->code, tape_find_code(tape, groups), memory_order_release);
   }
 }
 
-void tape_interpret(const Tape *tape, const double *variables, double last_variable,
-                    double *registers, double *outputs) {
+void tape_interpret(const Tape *tape, unsigned groups, const double *variables, double *registers,
+                    TapeOutputs outputs) {
+  const size_t last_group = tape_last_group(groups);
   copy(registers, variables, tape->variable_count - 1);
-  registers[tape->variable_count - 1] = last_variable;
-  run(tape, 0, registers);
-  read_group(tape->groups, registers, outputs);
+  run(tape, last_group, registers);
+  for (size_t group = 0; group <= last_group; group++) {
+    if (outputs[group]) {
+      read_group(&tape->groups[group], registers, outputs[group]);
+    }
+  }
+  count_use(tape, groups);
 }

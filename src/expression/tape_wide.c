@@ -1,8 +1,22 @@
 /* No operation here holds both a product and a sum, so nothing is fused, and each lane has the bits
-   of operation_apply. */
+   of tape_operate. */
 #include "expression/tape_wide.h"
 
 #include "linalg/wide.h"
+
+/* SLEEF's `finz` functions give the same bits at every width, within 3.5 units of the last place. */
+#if defined WIDE_AVX2 || defined WIDE_AVX512
+#include <sleef.h>
+#define OF_ONE(name) Sleef_finz_##name##d1_u35purecfma
+#if defined WIDE_AVX512
+#define OF_LANES(name, a) Sleef_finz_##name##d8_u35avx512f(a)
+#else
+#define OF_LANES(name, a) Sleef_finz_##name##d4_u35avx2(a)
+#endif
+#else
+#define OF_ONE(name) name
+#define OF_LANES(name, a) ((Wide){name((a)[0]), name((a)[1])})
+#endif
 
 INLINE Wide apply(Operation operation, Wide a, Wide b) {
   switch (operation) {
@@ -18,6 +32,10 @@ INLINE Wide apply(Operation operation, Wide a, Wide b) {
     return a * a;
   case OP_CUBE:
     return a * a * a;
+  case OP_SIN:
+    return OF_LANES(sin, a);
+  case OP_COS:
+    return OF_LANES(cos, a);
   default:
     UNROLLED (size_t lane = 0; lane < LANES; lane++) {
       a[lane] = __builtin_sqrt(a[lane]);
@@ -63,9 +81,24 @@ static void run(Batch batch, const double *first, const double *second, double *
     run_operation(operation, batch, first, second, results);                                       \
     break;
     EACH_ARITHMETIC_OPERATION(CASE)
+    CASE(OP_SIN)
+    CASE(OP_COS)
   default:
     break;
   }
 }
 
-const TapeKernels KERNELS(tape_kernels) = {run};
+static void call(Operation operation, size_t count, const double *first, const double *second,
+                 double *results) {
+  if (operation == OP_SIN || operation == OP_COS) {
+    for (size_t at = 0; at < count; at += LANES) {
+      run_lanes(operation == OP_SIN ? OP_SIN : OP_COS, BOTH_ADVANCE, first, first, results, at);
+    }
+    return;
+  }
+  for (size_t i = 0; i < count; i++) {
+    results[i] = operation_apply(operation, first[i], second[i]);
+  }
+}
+
+const TapeKernels KERNELS(tape_kernels) = {run, call, OF_ONE(sin), OF_ONE(cos)};

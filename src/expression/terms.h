@@ -19,6 +19,9 @@ typedef enum {
   OP_WHOLE_POWER,
   OP_POWER,
   OP_SQRT,
+  OP_SIN,
+  OP_COS,
+  OP_PEAK, /* max(a, |b|), for an a that is not negative; no text can name it */
 } Operation;
 
 /* Where an operation has a corner or a jump. */

@@ -7,6 +7,7 @@
 static const char *const NAMES[] = {"baseline", "avx2", "avx512"};
 
 static InstructionSet chosen;
+static bool interprets;
 
 __attribute__((constructor)) static void choose(void) {
 #ifdef __x86_64__
@@ -18,6 +19,7 @@ __attribute__((constructor)) static void choose(void) {
     chosen = has_avx512 ? INSTRUCTIONS_AVX512 : INSTRUCTIONS_AVX2;
   }
 #endif
+  interprets = getenv("SWEEP_INTERPRET");
   const char *const allowed = getenv("SWEEP_INSTRUCTIONS");
   for (InstructionSet set = 0; allowed && set < INSTRUCTIONS_AVX512; set++) {
     if (set < chosen && text_names(allowed, NAMES[set])) {
@@ -28,6 +30,10 @@ __attribute__((constructor)) static void choose(void) {
 
 InstructionSet instruction_set(void) {
   return chosen;
+}
+
+bool may_write_code(void) {
+  return !interprets;
 }
 
 const char *instruction_set_name(void) {

@@ -117,6 +117,22 @@ INLINE Wide wide_all(double value) {
   return value - (Wide){0};
 }
 
+/* Lane by lane: condition ? a : b */
+INLINE Wide wide_choose(WideBits condition, Wide a, Wide b) {
+  return (Wide)((condition & (WideBits)a) | (~condition & (WideBits)b));
+}
+
+/* A bit for each lane in which the condition holds. */
+INLINE unsigned wide_lanes_set(WideBits condition) {
+#if defined WIDE_AVX512
+  return _mm512_movepi64_mask((__m512i)condition);
+#elif defined WIDE_AVX2
+  return (unsigned)_mm256_movemask_pd((__m256d)condition);
+#else
+  return (unsigned)((condition[0] & 1) | (condition[1] & 2));
+#endif
+}
+
 INLINE double wide_sum(Wide wide) {
   double sum = wide[0];
   UNROLLED (size_t lane = 1; lane < LANES; lane++) {

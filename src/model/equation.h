@@ -28,7 +28,7 @@ enum {
 };
 
 /* What `evaluate` is asked for: the residual, and its derivatives up to the first that is NULL. A
-   derivative has a    value for each entry of the sparsity, and column j stands for q_j, w_j and
+   derivative has a value for each entry of the sparsity, and column j stands for q_j, w_j and
    w'_j alike. */
 typedef struct {
   double *residual;
@@ -52,4 +52,8 @@ typedef struct {
   /* For constraints g(t, q): the first or second derivative of g along q' = v, q'' = 0. */
   void (*drift)(const Model *model, double time, const double *position, const double *velocity,
                 unsigned derivative, double *scratch, double *values);
+
+  /* Of a typed equation, the tapes behind `evaluate` and `energy`. Their variables are the state,
+     then any that may be 0, and t. */
+  const struct Tape *residual_tape, *energy_tape;
 } Equation;

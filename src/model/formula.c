@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "linalg/vector.h"
 #include "model/lagrange.h"
+#include "model/potential.h"
 #include "model/small.h"
 #include "model/start_check.h"
 #include "model/typed_equation.h"
@@ -27,28 +28,6 @@ static const Key KEYS[] = {
      .help = "the solution, as one expression in t for each coordinate; it is checked"},
     {0},
 };
-
-/* The cheapest and most wanted come first, since a run of a tape can stop after any group. */
-enum { GRADIENT, POTENTIAL, HESSIAN, FORCE_GROUPS };
-
-static void evaluate(const Model *model, double time, const double *position,
-                     const Evaluation *out) {
-  const Tape *const tape = &((const Typed *)model->private)->forces;
-  const size_t size = model->size;
-  double *const registers = out->scratch;
-  if (out->gradient && !out->potential && !out->hessian) {
-    tape_apply(tape, position, time, registers, out->gradient);
-    return;
-  }
-  for (size_t i = 0; i < size; i++) {
-    registers[i] = position[i];
-  }
-  registers[size] = time;
-  tape_run(tape, out->hessian ? HESSIAN : out->potential ? POTENTIAL : GRADIENT, registers);
-  tape_read(tape, registers, GRADIENT, out->gradient);
-  tape_read(tape, registers, POTENTIAL, out->potential);
-  tape_read(tape, registers, HESSIAN, out->hessian);
-}
 
 static bool is_given(const Draft *draft, const char *key) {
   return setting(draft->settings, key)->is_given;
@@ -144,13 +123,13 @@ static bool read_mechanics(Draft *draft, Mechanics *mechanics) {
 }
 
 /* The Hessian's pattern holds the second derivatives that are not plainly zero. */
-static bool add_hessian(Draft *draft, Graph *graph, Place place, NodeList groups[FORCE_GROUPS]) {
+static bool add_hessian(Draft *draft, Graph *graph, Place place, NodeList groups[POTENTIAL_GROUPS]) {
   const size_t size = draft->model->size;
   NodeList pairs = {0};
   NodeList entries = {0};
   SlopeList slopes = {0};
   for (NodeId row = 0; row < size; row++) {
-    if (!draft_differentiate(draft, graph, groups[GRADIENT].items[row], place, &slopes)) {
+    if (!draft_differentiate(draft, graph, groups[GROUP_GRADIENT].items[row], place, &slopes)) {
       return false;
     }
     for (size_t k = 0; k < slopes.count && slopes.items[k].variable <= row; k++) {
@@ -163,10 +142,10 @@ static bool add_hessian(Draft *draft, Graph *graph, Place place, NodeList groups
       pattern_from_cliques(draft->arena, size, 1, pairs.items, entries.count, 2);
   const NodeId zero = graph_number(graph, 0);
   for (size_t slot = 0; slot < pattern->starts[size]; slot++) {
-    LIST_PUSH(&draft->scratch, groups[HESSIAN], zero);
+    LIST_PUSH(&draft->scratch, groups[GROUP_HESSIAN], zero);
   }
   for (size_t k = 0; k < pairs.count; k++) {
-    groups[HESSIAN].items[pattern_slot(pattern, pairs.items[k], pairs.items[k ^ 1])] =
+    groups[GROUP_HESSIAN].items[pattern_slot(pattern, pairs.items[k], pairs.items[k ^ 1])] =
         entries.items[k / 2];
   }
   return true;
@@ -196,28 +175,27 @@ static bool compile_potential(Draft *draft, const Mechanics *mechanics) {
   if (!draft_differentiate(draft, &graph, potential, given.place, &slopes)) {
     return false;
   }
-  NodeList groups[FORCE_GROUPS] = {0};
+  NodeList groups[POTENTIAL_GROUPS] = {0};
   for (size_t i = 0, k = 0; i < size; i++) {
     const bool has_force = k < slopes.count && slopes.items[k].variable == i;
-    LIST_PUSH(&draft->scratch, groups[GRADIENT],
+    LIST_PUSH(&draft->scratch, groups[GROUP_GRADIENT],
               has_force ? slopes.items[k++].node : graph_number(&graph, 0));
   }
-  LIST_PUSH(&draft->scratch, groups[POTENTIAL], potential);
+  LIST_PUSH(&draft->scratch, groups[GROUP_POTENTIAL], potential);
   if (!add_hessian(draft, &graph, given.place, groups)) {
     return false;
   }
   if (draft->model->features == FEATURE_FORCE) {
-    add_force(draft, &graph, mechanics->force, groups[GRADIENT]);
+    add_force(draft, &graph, mechanics->force, groups[GROUP_GRADIENT]);
   }
-  draft->typed->forces = draft_compile(draft, &graph, groups, FORCE_GROUPS);
-  draft->model->forces = &draft->typed->forces;
+  potential_set(draft->arena, draft->model, &graph, groups);
   return true;
 }
 
 static bool check_potential(Draft *draft) {
   const Model *const model = draft->model;
   double *const values = NEW(&draft->scratch, double, model->size + 1);
-  evaluate(model, 0, model->position,
+  potential_evaluate(model, 0, model->position,
            &(Evaluation){values + model->size, values,
                          .scratch = NEW(&draft->scratch, double, model->scratch_size)});
   return vector_is_finite(model->size + 1, values) ||
@@ -265,9 +243,7 @@ const ModelType FORMULA_MODEL = {
     .example_end_time = "10",
     .example_sweep = "scheme = verlet, sdirk3, rk4\ndt = 0.04 .. 0.005",
     .create = create,
-    .evaluate = evaluate,
-    .potential_costs_extra = true,
+    .evaluate = potential_evaluate,
     .exact = typed_exact,
-    .observe = typed_observe,
     .measure = typed_measure,
 };

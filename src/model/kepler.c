@@ -1,4 +1,5 @@
 /* q'' = -q / |q|^3 in the plane, from the near end of an ellipse whose period is 2 pi. */
+#include "model/potential.h"
 #include "model/small.h"
 
 #include <math.h>
@@ -9,44 +10,23 @@ static const Key KEYS[] = {
     {0},
 };
 
+/* In this form of 1/r^3, neither the root nor the division waits for the other. */
+#define OVER_CUBE "*(1/(x^2 + y^2)^2)*sqrt(x^2 + y^2)"
+#define OVER_FIFTH OVER_CUBE "/(x^2 + y^2)"
+static const char *const POTENTIAL[] = {
+    "-1/sqrt(x^2 + y^2)",      "x" OVER_CUBE,       "y" OVER_CUBE,          "(y^2 - 2*x^2)" OVER_FIFTH,
+    "-3*x*y" OVER_FIFTH, "-3*x*y" OVER_FIFTH, "(x^2 - 2*y^2)" OVER_FIFTH};
+
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
   (void)error;
   const double e = setting(settings, "eccentricity")->number;
   const double state[] = {1 - e, 0, 0, sqrt((1 + e) / (1 - e))};
   small_set_points(arena, model, 1, 2, &(double){1});
+  model->probe = FIRST_COORDINATES;
   model->position = arena_copy(arena, state, COUNT(state), sizeof(double));
   model->velocity = model->position + 2;
+  potential_from_texts(arena, model, 0, POTENTIAL);
   return true;
-}
-
-/* In this form, neither the root nor the division waits for the other. */
-static Pair pair_gradient(const Model *model, Pair position) {
-  (void)model;
-  const Pair squares = position * position;
-  const Pair square = squares + (Pair){squares[1], squares[0]};
-  return position / (square * square) * (Pair){sqrt(square[0]), sqrt(square[1])};
-}
-
-static void evaluate(const Model *model, double time, const double *position,
-                     const Evaluation *out) {
-  (void)time;
-  const double x = position[0];
-  const double y = position[1];
-  const double square = x * x + y * y;
-  if (out->gradient) {
-    const Pair gradient = pair_gradient(model, (Pair){x, y});
-    out->gradient[0] = gradient[0];
-    out->gradient[1] = gradient[1];
-  }
-  if (out->potential) {
-    *out->potential = -1 / sqrt(square);
-  }
-  if (out->hessian) {
-    const double scale = 1 / (square * square * sqrt(square));
-    out->hessian[0] = scale * (square - 3 * x * x);
-    out->hessian[1] = out->hessian[2] = scale * -3 * x * y;
-    out->hessian[3] = scale * (square - 3 * y * y);
-  }
 }
 
 /* Solves E - e sin E = M for M in [0, pi]. From above, Newton's method falls steadily to the root.
@@ -97,8 +77,7 @@ const ModelType KEPLER_MODEL = {
     .example_end_time = "10",
     .example_sweep = "scheme = verlet, yoshida4, blanes_moan4\ndt = 0.02 .. 0.0025",
     .create = create,
-    .evaluate = evaluate,
-    .pair_gradient = pair_gradient,
+    .evaluate = potential_evaluate,
     .exact = exact,
     .observe = observe,
 };

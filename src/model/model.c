@@ -45,13 +45,15 @@ const ModelType *model_type_at(size_t position) {
   return position < COUNT(TYPES) ? TYPES[position] : NULL;
 }
 
-void model_observe_coordinates(const Model *model, double time, const double *position,
-                               const double *velocity, double *values) {
-  (void)time;
-  for (size_t i = 0; i < 3 && i < model->position_size; i++) {
-    values[OBSERVE_X + i] = position[i];
-    values[OBSERVE_VX + i] = i < model->size ? velocity[i] : (double)NAN;
+size_t model_component(const Model *model, Observable observable) {
+  if (!model->probe || observable < OBSERVE_X || observable > OBSERVE_VZ) {
+    return SIZE_MAX;
   }
+  const bool is_velocity = observable >= OBSERVE_VX;
+  const size_t coordinate = model->probe[observable - (is_velocity ? OBSERVE_VX : OBSERVE_X)];
+  return coordinate >= (is_velocity ? model->size : model->position_size)
+             ? SIZE_MAX
+             : coordinate + (is_velocity ? model->position_size : 0);
 }
 
 void model_observe(const Model *model, double time, const double *position, const double *velocity,
@@ -59,8 +61,14 @@ void model_observe(const Model *model, double time, const double *position, cons
   for (size_t i = 0; i < OBSERVABLE_COUNT; i++) {
     values[i] = NAN;
   }
-  (model->type->observe ? model->type->observe : model_observe_coordinates)(model, time, position,
-                                                                            velocity, values);
+  for (size_t axis = 0; model->probe && axis < 3; axis++) {
+    const size_t i = model->probe[axis];
+    values[OBSERVE_X + axis] = i < model->position_size ? position[i] : (double)NAN;
+    values[OBSERVE_VX + axis] = i < model->size ? velocity[i] : (double)NAN;
+  }
+  if (model->type->observe) {
+    model->type->observe(model, time, position, velocity, values);
+  }
 }
 
 void model_initial_state(const Model *model, double *state) {

@@ -46,9 +46,6 @@ typedef struct {
   double *scratch;
 } Evaluation;
 
-/* One coordinate and a zero, or two coordinates, in one register. */
-typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
-
 typedef struct ModelType ModelType;
 
 struct Model {
@@ -67,9 +64,8 @@ struct Model {
   const Matrix *inertia;  /* the rigid body's, whose `mass` is 1 so that a norm gives an angle */
   const Matrix *damping;  /* NULL without damping */
   const Pattern *pattern; /* of the Hessian */
-  /* Of a typed model: the tape whose first group is the gradient, or the equation's residual. Its
-     variables are the position or the state, then any that may be 0, and t. */
-  const struct Tape *forces;
+  const struct Tape *potential; /* where expressions give it (model/potential.h); else NULL */
+  const size_t *probe; /* the coordinates that x, y and z are, or SIZE_MAX; NULL: see `observe` */
   size_t scratch_size;
   bool depends_on_time;
   Loads loads;    /* the expressions through which it does */
@@ -110,9 +106,6 @@ struct ModelType {
      rigid body has no Hessian: its gradient is minus the torque in the body's frame. */
   void (*evaluate)(const Model *model, double time, const double *position, const Evaluation *out);
 
-  /* Whether V is work of its own, rather than a by-product of its gradient. */
-  bool potential_costs_extra;
-
   /* The rest may be NULL. */
 
   /* A model that does its own stepping has this, and takes any name for a scheme: whether it is
@@ -122,15 +115,11 @@ struct ModelType {
   /* Refuses a model past the limits without building it, before any other of the study is built. */
   bool (*check_size)(const Settings *settings, Error *error);
 
-  /* grad V of a model of one or two coordinates that has neither damping nor time. Explicit schemes
-     prefer it, since a trip through memory takes as long as such a force does. */
-  Pair (*pair_gradient)(const Model *model, Pair position);
-
   void (*exact)(const Model *model, double time, double *position, double *velocity);
 
   /* Writes the observables that apply, and leaves the others NaN. A momentum applies where it is
      conserved; the energy is left to the caller, who often knows V already.
-     NULL: the probe is the first three coordinates. */
+     NULL: there is only the model's `probe`. */
   void (*observe)(const Model *model, double time, const double *position, const double *velocity,
                   double *values);
 
@@ -197,13 +186,12 @@ double model_energy(const Model *model, double time, const double *position, con
 double model_constraint_error(const Model *model, double time, const double *state,
                               double *scratch);
 
-/* Writes the first three coordinates and their velocities as the probe. */
-void model_observe_coordinates(const Model *model, double time, const double *position,
-                               const double *velocity, double *values);
+/* The component of the state that an observable is, or SIZE_MAX. */
+size_t model_component(const Model *model, Observable observable);
 
 /* Its own quantities, or else `x` to `vz` for up to three coordinates and two fields for more. */
 Quantities model_quantities(Arena *arena, const Model *model);
 
-/* Writes all OBSERVABLE_COUNT values through the type's `observe` or its default. */
+/* Writes all OBSERVABLE_COUNT values through the probe and the type's `observe`. */
 void model_observe(const Model *model, double time, const double *position, const double *velocity,
                    double *values);

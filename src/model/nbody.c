@@ -67,6 +67,7 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
     return false;
   }
   small_set_points(arena, model, mass->count, dimension, mass->numbers);
+  model->probe = FIRST_COORDINATES;
   for (size_t i = 0; i < 2 * mass->count; i++) {
     const bool is_velocity = i >= mass->count;
     LIST_PUSH(arena, model->quantities,

@@ -83,6 +83,5 @@ const ModelType ODE_MODEL = {
     .example_sweep = "scheme = heun, sdirk3, rk4\ndt = 0.04 .. 0.0025",
     .create = create,
     .exact = typed_exact,
-    .observe = typed_observe,
     .measure = typed_measure,
 };

@@ -1,4 +1,5 @@
 /* x'' = -omega^2 x */
+#include "model/potential.h"
 #include "model/small.h"
 
 #include <math.h>
@@ -11,35 +12,18 @@ static const Key KEYS[] = {
     {0},
 };
 
+/* V and its derivatives, with k = omega^2. */
+static const char *const POTENTIAL[] = {"k*x^2/2", "k*x", "k"};
+
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
   (void)error;
   small_set_points(arena, model, 1, 1, &(double){1});
+  model->probe = FIRST_COORDINATES;
   model->position = &setting(settings, "position")->number;
   model->velocity = &setting(settings, "velocity")->number;
-  model->private = &setting(settings, "omega")->number;
+  const double *const omega = model->private = &setting(settings, "omega")->number;
+  potential_from_texts(arena, model, *omega * *omega, POTENTIAL);
   return true;
-}
-
-static Pair pair_gradient(const Model *model, Pair position) {
-  const double omega = *(const double *)model->private;
-  return (Pair){omega * omega * position[0]};
-}
-
-static void evaluate(const Model *model, double time, const double *position,
-                     const Evaluation *out) {
-  (void)time;
-  const double omega = *(const double *)model->private;
-  const double stiffness = omega * omega;
-  const double x = *position;
-  if (out->gradient) {
-    *out->gradient = pair_gradient(model, (Pair){x})[0];
-  }
-  if (out->potential) {
-    *out->potential = stiffness * x * x / 2;
-  }
-  if (out->hessian) {
-    *out->hessian = stiffness;
-  }
 }
 
 static void exact(const Model *model, double time, double *position, double *velocity) {
@@ -57,7 +41,6 @@ const ModelType OSCILLATOR_MODEL = {
     .example_end_time = "1.2",
     .example_sweep = "scheme = symplectic_euler, verlet, rk4\ndt = 0.01 .. 0.000625",
     .create = create,
-    .evaluate = evaluate,
-    .pair_gradient = pair_gradient,
+    .evaluate = potential_evaluate,
     .exact = exact,
 };

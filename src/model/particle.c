@@ -32,6 +32,7 @@ static bool create(Arena *arena, const Settings *settings, Model *model, Error *
     }
   }
   small_set_points(arena, model, 1, size, &(double){1});
+  model->probe = FIRST_COORDINATES;
   model->private = acceleration;
   return true;
 }

@@ -1,4 +1,5 @@
 /* m l^2 q'' = -m g l sin q */
+#include "model/potential.h"
 #include "model/small.h"
 
 #include <float.h>
@@ -15,42 +16,22 @@ static const Key KEYS[] = {
     {0},
 };
 
-typedef struct {
-  double weight; /* m g l */
-  double omega;  /* of small swings */
-} Pendulum;
+/* With k = m g l. 1 - cos x would lose the digits of a small swing. */
+static const char *const POTENTIAL[] = {"2*k*sin(x/2)^2", "k*sin(x)", "k*cos(x)"};
 
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
   (void)error;
   const double length = setting(settings, "length")->number;
   const double gravity = setting(settings, "gravity")->number;
   const double mass = setting(settings, "mass")->number;
-  const Pendulum pendulum = {mass * gravity * length, sqrt(gravity / length)};
+  const double omega = sqrt(gravity / length); /* of small swings */
   small_set_points(arena, model, 1, 1, &(double){mass * length * length});
+  model->probe = FIRST_COORDINATES;
   model->position = &setting(settings, "position")->number;
   model->velocity = &setting(settings, "velocity")->number;
-  model->private = arena_copy(arena, &pendulum, 1, sizeof pendulum);
+  model->private = arena_copy(arena, &omega, 1, sizeof omega);
+  potential_from_texts(arena, model, mass * gravity * length, POTENTIAL);
   return true;
-}
-
-static Pair pair_gradient(const Model *model, Pair position) {
-  return (Pair){((const Pendulum *)model->private)->weight * sin(position[0])};
-}
-
-static void evaluate(const Model *model, double time, const double *position,
-                     const Evaluation *out) {
-  (void)time;
-  const double weight = ((const Pendulum *)model->private)->weight;
-  if (out->gradient) {
-    *out->gradient = pair_gradient(model, (Pair){*position})[0];
-  }
-  if (out->potential) {
-    const double half = sin(*position / 2); /* 1 - cos q would lose the digits of a small swing */
-    *out->potential = 2 * weight * half * half;
-  }
-  if (out->hessian) {
-    *out->hessian = weight * cos(*position);
-  }
 }
 
 typedef struct {
@@ -83,7 +64,7 @@ static Jacobi jacobi(double u, double complement) {
    at omega t plus a constant, which the addition theorems (DLMF 22.8) make needless to find. Over
    the top k > 1, and the functions are those of the reciprocal modulus (DLMF 22.17). */
 static void exact(const Model *model, double time, double *position, double *velocity) {
-  const double omega = ((const Pendulum *)model->private)->omega;
+  const double omega = *(const double *)model->private;
   if (omega == 0) {
     *position = *model->position + time * *model->velocity;
     *velocity = *model->velocity;
@@ -117,7 +98,6 @@ const ModelType PENDULUM_MODEL = {
     .example_end_time = "10",
     .example_sweep = "scheme = verlet, bdf2, rk4\ndt = 0.01 .. 0.000625",
     .create = create,
-    .evaluate = evaluate,
-    .pair_gradient = pair_gradient,
+    .evaluate = potential_evaluate,
     .exact = exact,
 };

@@ -1,5 +1,7 @@
 #include "model/small.h"
 
+const size_t FIRST_COORDINATES[3] = {0, 1, 2};
+
 void small_set_points(Arena *arena, Model *model, size_t count, size_t dimension,
                       const double *masses) {
   model->size = model->position_size = count * dimension;
@@ -25,7 +27,7 @@ bool small_read_list(Arena *arena, const Value *value, size_t count, const char 
 void small_observe_points(const Model *model, double time, const double *position,
                           const double *velocity, double *values) {
   const size_t dimension = model->pattern->block;
-  model_observe_coordinates(model, time, position, velocity, values);
+  (void)time;
   for (size_t axis = 0; axis < 3; axis++) {
     const size_t next = (axis + 1) % 3;
     const size_t last = (axis + 2) % 3;

@@ -21,6 +21,7 @@ Draft draft_start(Arena *arena, const Settings *settings, Model *model, Error *e
 static void place_probe(Draft *draft) {
   const size_t count = draft->model->position_size;
   size_t *const probe = draft->typed->probe;
+  draft->model->probe = probe;
   for (size_t axis = 0; axis < COUNT(draft->typed->probe); axis++) {
     probe[axis] = axis < count ? axis : SIZE_MAX;
     const bool is_free = axis >= count || draft->model->type->kind == MODEL_FIRST_ORDER;
@@ -29,17 +30,6 @@ static void place_probe(Draft *draft) {
         probe[axis] = i;
       }
     }
-  }
-}
-
-void typed_observe(const Model *model, double time, const double *position, const double *velocity,
-                   double *values) {
-  (void)time;
-  const Typed *const typed = model->private;
-  for (size_t axis = 0; axis < COUNT(typed->probe); axis++) {
-    const size_t i = typed->probe[axis];
-    values[OBSERVE_X + axis] = i < model->position_size ? position[i] : (double)NAN;
-    values[OBSERVE_VX + axis] = i < model->size ? velocity[i] : (double)NAN;
   }
 }
 
@@ -155,11 +145,8 @@ static void follow_exact(const Model *model, double time, size_t count, double *
   const Tape *const tape = &((const Typed *)model->private)->exact;
   Arena scratch = {0};
   double *const registers = NEW(&scratch, double, tape->register_count);
-  registers[0] = time;
-  tape_run(tape, count - 1, registers);
-  for (size_t k = 0; k < count; k++) {
-    tape_read(tape, registers, k, motion[k]);
-  }
+  tape_apply(tape, registers, time, registers,
+             (TapeOutputs){motion[0], count > 1 ? motion[1] : NULL, count > 2 ? motion[2] : NULL});
   arena_free(&scratch);
 }
 

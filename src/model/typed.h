@@ -8,9 +8,8 @@
 typedef struct {
   Equation equation;
   Tape residual, energy, drift; /* that equation's, from the variables of a Terms */
-  Tape forces;                  /* a formula's potential, from the coordinates and t */
   Tape exact;                   /* from t: the solution and its first two derivatives */
-  size_t probe[3];              /* the coordinates that x, y and z are, or SIZE_MAX */
+  size_t probe[3];
 } Typed;
 
 /* A model on its way. */
@@ -55,10 +54,6 @@ Tape draft_compile(Draft *draft, Graph *graph, const NodeList *groups, size_t gr
 
 /* Reads and checks `exact`, if it is given. The rest of the model must be complete. */
 bool draft_read_exact(Draft *draft);
-
-/* A ModelType's `observe`. */
-void typed_observe(const Model *model, double time, const double *position, const double *velocity,
-                   double *values);
 
 /* A ModelType's `exact`. */
 void typed_exact(const Model *model, double time, double *position, double *velocity);

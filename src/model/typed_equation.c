@@ -19,12 +19,11 @@ static inline void copy(size_t count, const double *from, double *to) {
 }
 
 /* Only the first `rest_count` numbers of w are known. */
-static inline void set_variables(const Typed *typed, double time, const double *position,
-                                 const double *rest, size_t rest_count, double *registers) {
-  const Equation *const equation = &typed->equation;
-  copy(equation->position_count, position, registers);
-  copy(rest_count, rest, registers + equation->position_count);
-  registers[typed->residual.variable_count - 1] = time;
+static inline void set_variables(const Typed *typed, const double *position, const double *rest,
+                                 size_t rest_count, double *registers) {
+  const size_t position_count = typed->equation.position_count;
+  copy(position_count, position, registers);
+  copy(rest_count, rest, registers + position_count);
 }
 
 static void evaluate(const Model *model, double time, const double *position, const double *rest,
@@ -33,25 +32,15 @@ static void evaluate(const Model *model, double time, const double *position, co
   const Equation *const equation = &typed->equation;
   const size_t size = equation->sparsity.size;
   double *const registers = out->scratch;
-  set_variables(typed, time, position, rest, size, registers);
+  set_variables(typed, position, rest, size, registers);
   for (size_t i = 0; !equation->masses && i < size; i++) {
     registers[equation->position_count + size + i] = rate ? rate[i] : 0;
   }
-  const size_t last = !out->by_rate ? RESIDUAL : !out->by_rest ? BY_RATE : BY_POSITION;
-  const Tape *const tape = &typed->residual;
-  if (last == RESIDUAL) {
-    tape_apply(tape, registers, time, registers, out->residual);
-  } else {
-    tape_run(tape, last, registers);
-    tape_read(tape, registers, RESIDUAL, out->residual);
-  }
+  double *const by_rest = out->by_rate ? out->by_rest : NULL;
+  tape_apply(&typed->residual, registers, time, registers,
+             (TapeOutputs){out->residual, out->by_rate, by_rest, by_rest ? out->by_position : NULL});
   for (size_t i = 0; equation->masses && rate && i < size; i++) {
     out->residual[i] += equation->masses[i] * rate[i];
-  }
-  if (last > RESIDUAL) {
-    tape_read(tape, registers, BY_RATE, out->by_rate);
-    tape_read(tape, registers, BY_REST, out->by_rest);
-    tape_read(tape, registers, BY_POSITION, out->by_position);
   }
 }
 
@@ -60,9 +49,8 @@ static double energy(const Model *model, double time, const double *position, co
   const Typed *const typed = model->private;
   double energies[] = {NAN, NAN};
   if (!model->lacks_energy) {
-    set_variables(typed, time, position, rest, model_unknowns(model), scratch);
-    tape_run(&typed->energy, 0, scratch);
-    tape_read(&typed->energy, scratch, 0, energies);
+    set_variables(typed, position, rest, model_unknowns(model), scratch);
+    tape_apply(&typed->energy, scratch, time, scratch, (TapeOutputs){energies});
   }
   *kinetic_energy = energies[1];
   return energies[0];
@@ -71,9 +59,9 @@ static double energy(const Model *model, double time, const double *position, co
 static void drift(const Model *model, double time, const double *position, const double *velocity,
                   unsigned derivative, double *scratch, double *values) {
   const Typed *const typed = model->private;
-  set_variables(typed, time, position, velocity, model->size, scratch);
-  tape_run(&typed->drift, derivative - 1, scratch);
-  tape_read(&typed->drift, scratch, derivative - 1, values);
+  set_variables(typed, position, velocity, model->size, scratch);
+  tape_apply(&typed->drift, scratch, time, scratch,
+             (TapeOutputs){derivative == 1 ? values : NULL, derivative == 2 ? values : NULL});
 }
 
 void typed_measure(const Model *model, double time, const double *position,
@@ -154,9 +142,10 @@ bool terms_compile(Draft *draft, Terms *terms) {
                  terms->masses,
                  evaluate,
                  energy,
-                 drift};
+                 drift,
+                 &typed->residual,
+                 &typed->energy};
   model->equation = &typed->equation;
-  model->forces = &typed->residual;
   model->lacks_energy = terms->energies.count == 0;
   if (model->features & (FEATURE_CONSTRAINTS | FEATURE_ALGEBRAIC)) {
     model->scratch_size += size; /* for model_constraint_error */

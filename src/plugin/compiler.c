@@ -3,7 +3,6 @@
 #include "base/disk.h"
 #include "base/process.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -90,18 +89,4 @@ const char *compiler_compile(Arena *arena, const char *build_folder, const char 
     return NULL;
   }
   return library;
-}
-
-void *compiler_load_text(const char *text, const char *const *flags) {
-  Arena arena = {0};
-  Error error;
-  const char *const build_folder = compiler_build_folder(&arena, NULL);
-  const char *library = NULL;
-  if (build_folder && file_write_text(build_folder, "source.c", text, &error)) {
-    library = compiler_compile(&arena, build_folder, path_from(&arena, build_folder, "source.c"),
-                               flags, (Place){0}, &error);
-  }
-  void *const handle = library ? dlopen(library, RTLD_NOW) : NULL;
-  arena_free(&arena);
-  return handle;
 }

@@ -15,6 +15,3 @@ const char *compiler_build_folder(Arena *arena, const char *parent);
    compiler that is missing, or what it says against the file, is refused at `place`. */
 const char *compiler_compile(Arena *arena, const char *build_folder, const char *source,
                              const char *const *flags, Place place, Error *error);
-
-/* Compiles C text and gives dlopen's handle, or NULL for any failure. It leaves no file behind. */
-void *compiler_load_text(const char *text, const char *const *flags);

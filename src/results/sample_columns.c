@@ -40,8 +40,7 @@ typedef struct {
   Gauge gauge;
   Dial dial;
   double *times, *samples; /* the second has each reading's, one after another */
-  Swing *swings;
-  Extremes extremes;
+  Swings swings;
 } ExactCurves;
 
 static void open_exact(Arena *arena, const Problem *problem, const Sampling *sampling,
@@ -69,11 +68,7 @@ static void open_exact(Arena *arena, const Problem *problem, const Sampling *sam
   const size_t count = curves->dial.readings.count;
   curves->times = NEW(arena, double, EXACT_INTERVALS + 1);
   curves->samples = NEW(arena, double, count *(EXACT_INTERVALS + 1));
-  curves->swings = NEW(arena, Swing, count);
-  curves->extremes = extremes_create(arena, count * EXACT_INTERVALS);
-  for (size_t k = 0; k < count; k++) {
-    curves->swings[k] = swing_from((double)k, NAN);
-  }
+  curves->swings = swings_create(arena, count);
 }
 
 static void put_exact(Arena *arena, const Problem *problem, const Sampling *sampling, Table *runs,
@@ -81,6 +76,7 @@ static void put_exact(Arena *arena, const Problem *problem, const Sampling *samp
   ExactCurves curves;
   open_exact(arena, problem, sampling, &curves);
   const size_t count = curves.dial.readings.count;
+  double *const values = NEW(arena, double, count);
   for (uint64_t look = 0; look <= (uint64_t)EXACT_INTERVALS * EXACT_LOOKS; look++) {
     const bool is_sample = look % EXACT_LOOKS == 0;
     const double time = problem->end_time * (is_sample ? (double)look : look_place(look)) /
@@ -89,23 +85,25 @@ static void put_exact(Arena *arena, const Problem *problem, const Sampling *samp
                                curves.stepper.velocity);
     gauge_read(&curves.gauge, &curves.dial, time);
     for (size_t k = 0; k < count; k++) {
-      const double value = curves.gauge.values[curves.dial.readings.items[k]];
+      values[k] = curves.gauge.values[curves.dial.readings.items[k]];
       if (is_sample) {
-        curves.times[look / EXACT_LOOKS] = time;
-        curves.samples[k * (EXACT_INTERVALS + 1) + look / EXACT_LOOKS] = value;
-        swing_end(&curves.swings[k], value, &curves.extremes);
-      } else {
-        swing_note(&curves.swings[k], time, value);
+        curves.samples[k * (EXACT_INTERVALS + 1) + look / EXACT_LOOKS] = values[k];
       }
     }
+    if (is_sample) {
+      curves.times[look / EXACT_LOOKS] = time;
+      swings_end(&curves.swings, values);
+    } else {
+      swings_note(&curves.swings, time, values);
+    }
   }
-  const Record record = {.arrays[ARRAY_EXTREMES] = extremes_array(curves.extremes)};
   put_cell(arena, runs, row, "exact_sample", "time", (Array){curves.times, EXACT_INTERVALS + 1});
   for (size_t k = 0; k < count; k++) {
     const char *const name = curves.gauge.readings.items[curves.dial.readings.items[k]].name;
     put_cell(arena, runs, row, "exact_sample", name,
              (Array){curves.samples + k * (EXACT_INTERVALS + 1), EXACT_INTERVALS + 1});
-    put_cell(arena, runs, row, "exact_extremes", name, extremes_of(arena, &record, k));
+    const Record record = {.arrays[ARRAY_EXTREMES] = extremes_array(curves.swings.extremes[k])};
+    put_cell(arena, runs, row, "exact_extremes", name, extremes_of(arena, &record, 0));
   }
 }
 

@@ -12,52 +12,31 @@ typedef struct {
   double time, value;
 } Extreme;
 
+typedef LIST(Extreme) Extremes;
+
+/* Several quantities, or one of several runs, since their last sample. */
 typedef struct {
-  Extreme *items;
+  Arena *arena;
   size_t count;
-} Extremes;
+  double *samples, *lows, *low_times, *highs, *high_times;
+  bool has_notes;     /* else only `samples` is up to date */
+  Extremes *extremes; /* of each so far, without their slots */
+} Swings;
 
-/* One quantity since its last sample. */
-typedef struct {
-  double sample;
-  Extreme lowest, highest;
-} Swing;
+Swings swings_create(Arena *arena, size_t count);
 
-/* With room for so many swings. */
-static inline Extremes extremes_create(Arena *arena, size_t swing_count) {
-  return (Extremes){NEW(arena, Extreme, 2 * swing_count), 0};
-}
+/* Both take a value of each. The second ends the swings at a sample, and starts others there. */
+void swings_note(Swings *swings, double time, const double *values);
+void swings_end(Swings *swings, const double *samples);
 
-static inline Swing swing_from(double slot, double sample) {
-  return (Swing){sample, {slot, 0, sample}, {slot, 0, sample}};
-}
-
-static inline void swing_note(Swing *swing, double time, double value) {
-  if (value < swing->lowest.value) {
-    swing->lowest.time = time;
-    swing->lowest.value = value;
-  } else if (value > swing->highest.value) {
-    swing->highest.time = time;
-    swing->highest.value = value;
-  }
-}
+/* Appends the extremes of one of them, under that slot. */
+void swings_collect(Arena *arena, const Swings *swings, size_t swing, size_t slot, Extremes *extremes);
 
 /* Where that look falls, between itself and the next whole number. At the multiples of the golden
    ratio, looks that skip steps meet no period of the motion. */
 static inline double look_place(uint64_t look) {
   const double turns = (double)look * 0.6180339887498949;
   return (double)look + turns - floor(turns);
-}
-
-void swing_keep_extremes(const Swing *swing, double sample, Extremes *extremes);
-
-/* Ends the swing at the next sample, and starts another there. Most have gone beyond neither. */
-static inline void swing_end(Swing *swing, double sample, Extremes *extremes) {
-  if ((swing->lowest.value < swing->sample && swing->lowest.value < sample) ||
-      (swing->highest.value > swing->sample && swing->highest.value > sample)) {
-    swing_keep_extremes(swing, sample, extremes);
-  }
-  swing->sample = swing->lowest.value = swing->highest.value = sample;
 }
 
 static inline Array extremes_array(Extremes extremes) {

@@ -6,6 +6,7 @@ Gauge gauge_create(Arena *arena, Stepper *stepper, Readings readings) {
   return (Gauge){stepper,
                  readings,
                  .values = NEW(arena, double, readings.count),
+                 .energy_time = NAN,
                  .motion = motion_create(arena, stepper),
                  .rate = NEW(arena, double, stepper->state_size),
                  .measured = NEW(arena, double, stepper->model->quantities.count)};
@@ -43,17 +44,24 @@ static const double *find_acceleration(const Gauge *gauge, double time) {
   return gauge->rate + stepper->model->position_size;
 }
 
+void gauge_read_energies(Gauge *gauge, double time) {
+  double *const energies = gauge->energies;
+  if (gauge->energy_time != time) {
+    gauge->energy_time = time;
+    energies[ENERGY_WHOLE] = stepper_energy(gauge->stepper, time, &energies[ENERGY_KINETIC]);
+    energies[ENERGY_POTENTIAL] = energies[ENERGY_WHOLE] - energies[ENERGY_KINETIC];
+  }
+}
+
 void gauge_read(Gauge *gauge, const Dial *dial, double time) {
   const Stepper *const stepper = gauge->stepper;
   const Model *const model = stepper->model;
-  double *const energies = gauge->energies;
   double rates[OBSERVABLE_COUNT];
   if (reads(dial, SOURCE_OBSERVABLE)) {
     model_observe(model, time, stepper->position, stepper->velocity, gauge->observables);
   }
   if (reads(dial, SOURCE_ENERGY)) {
-    energies[ENERGY_WHOLE] = stepper_energy(stepper, time, &energies[ENERGY_KINETIC]);
-    energies[ENERGY_POTENTIAL] = energies[ENERGY_WHOLE] - energies[ENERGY_KINETIC];
+    gauge_read_energies(gauge, time);
   }
   if (reads(dial, SOURCE_ACCELERATION) || reads(dial, SOURCE_MEASURE)) {
     const double *const acceleration = find_acceleration(gauge, time);
@@ -67,7 +75,7 @@ void gauge_read(Gauge *gauge, const Dial *dial, double time) {
                                                     [SOURCE_STATE] = stepper->position,
                                                     [SOURCE_MEASURE] = gauge->measured,
                                                     [SOURCE_OBSERVABLE] = gauge->observables,
-                                                    [SOURCE_ENERGY] = energies,
+                                                    [SOURCE_ENERGY] = gauge->energies,
                                                     [SOURCE_ACCELERATION] = rates};
   for (size_t i = 0; i < dial->readings.count; i++) {
     const size_t at = dial->readings.items[i];

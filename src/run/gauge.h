@@ -15,6 +15,7 @@ typedef struct {
   Readings readings;
   double *values; /* the latest of each reading */
   double observables[OBSERVABLE_COUNT], energies[ENERGY_PART_COUNT];
+  double energy_time; /* of those energies */
   Motion *motion;
   double *rate, *measured;
 } Gauge;
@@ -24,4 +25,6 @@ Gauge gauge_create(Arena *arena, Stepper *stepper, Readings readings);
 /* `is_wanted` has a flag for each reading; NULL wants them all. */
 Dial gauge_dial(Arena *arena, const Gauge *gauge, const bool *is_wanted);
 
+/* Both take one time to mean one state. The first only fills in `energies`. */
+void gauge_read_energies(Gauge *gauge, double time);
 void gauge_read(Gauge *gauge, const Dial *dial, double time);

@@ -112,23 +112,23 @@ void progress_begin_round(Progress *progress, const RunList *runs) {
   pthread_mutex_unlock(&progress->mutex);
 }
 
-RunProgress *progress_begin_run(Progress *progress, size_t thread, const Run *run) {
+RunProgress *progress_begin_job(Progress *progress, size_t thread, double cost) {
   if (!progress) {
     return NULL;
   }
   pthread_mutex_lock(&progress->mutex);
-  progress->slots[thread].cost = run_cost(run);
+  progress->slots[thread].cost = cost;
   progress->slots[thread].share = 0;
   pthread_mutex_unlock(&progress->mutex);
   return &progress->slots[thread].share;
 }
 
-void progress_end_run(Progress *progress, size_t thread) {
+void progress_end_job(Progress *progress, size_t thread, size_t run_count) {
   if (progress) {
     pthread_mutex_lock(&progress->mutex);
     progress->cost_done += progress->slots[thread].cost;
     progress->slots[thread].cost = 0;
-    progress->runs_done++;
+    progress->runs_done += run_count;
     pthread_mutex_unlock(&progress->mutex);
   }
 }

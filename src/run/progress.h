@@ -22,9 +22,9 @@ Progress *progress_start(Arena *arena, ProgressStyle style, size_t thread_count)
 
 void progress_begin_round(Progress *progress, const RunList *runs);
 
-/* Gives where the run, which `thread` is about to do, should say how far it is. */
-RunProgress *progress_begin_run(Progress *progress, size_t thread, const Run *run);
-void progress_end_run(Progress *progress, size_t thread);
+/* Gives where the runs that `thread` is about to do, of that cost, should say how far they are. */
+RunProgress *progress_begin_job(Progress *progress, size_t thread, double cost);
+void progress_end_job(Progress *progress, size_t thread, size_t run_count);
 
 /* Wipes the bar. */
 void progress_stop(Progress *progress);

@@ -32,7 +32,7 @@ static Hash sampling_hash(Hash hash, Sampling sampling) {
 }
 
 /* The timeout is left out: it changes no record that may be reused. */
-Hash run_hash(const Run *run) {
+Hash run_hash_on(Hash problem, const Run *run) {
   const Clock *const clock = &run->clock;
   const struct {
     double reals[6];
@@ -43,8 +43,12 @@ Hash run_hash(const Run *run) {
       {clock->policy, clock->steps, clock->substeps, clock->seed, run->solver.max_iterations,
        run->samples, run->state_intervals},
   };
-  const Hash hash = sampling_hash(scheme_hash(run->problem->hash, run->scheme), run_sampling(run));
-  const Hash whole = hash_bytes(hash, &description, sizeof description);
+  const Hash hash = sampling_hash(scheme_hash(problem, run->scheme), run_sampling(run));
+  return hash_bytes(hash, &description, sizeof description);
+}
+
+Hash run_hash(const Run *run) {
+  const Hash whole = run_hash_on(run->problem->hash, run);
   return run->runner && run->runner->fingerprint ? run->runner->fingerprint(whole, run) : whole;
 }
 

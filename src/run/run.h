@@ -31,6 +31,9 @@ Sampling run_sampling(const Run *run);
 /* Equal for runs that give equal records, in one build of the program. */
 Hash run_hash(const Run *run);
 
+/* Covers how it is run, and takes that hash for what is run. */
+Hash run_hash_on(Hash problem, const Run *run);
+
 /* Substeps included; for an adaptive scheme, a guess. */
 double run_expected_steps(const Run *run);
 

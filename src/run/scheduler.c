@@ -12,7 +12,8 @@
 enum { SMALL_RUN_BYTES = 1 << 20 };
 
 typedef struct {
-  const Run *run;
+  const Run **runs; /* one, or an ensemble */
+  size_t count;
   double cost;
   size_t memory;
 } Job;
@@ -31,17 +32,51 @@ static int by_falling_cost(const void *first, const void *second) {
   if (a->cost != b->cost) {
     return a->cost > b->cost ? -1 : 1;
   }
-  return (a->run > b->run) - (a->run < b->run);
+  return (*a->runs > *b->runs) - (*a->runs < *b->runs);
 }
 
 static Job *sorted_jobs(Arena *arena, const RunList *runs) {
   Job *const jobs = NEW(arena, Job, runs->count);
+  const Run **const pointers = NEW(arena, const Run *, runs->count);
   for (size_t i = 0; i < runs->count; i++) {
-    const Run *const run = &runs->items[i];
-    jobs[i] = (Job){run, run_cost(run), run_memory(run)};
+    const Run *const run = pointers[i] = &runs->items[i];
+    jobs[i] = (Job){&pointers[i], 1, run_cost(run), run_memory(run)};
   }
   qsort(jobs, runs->count, sizeof *jobs, by_falling_cost);
   return jobs;
+}
+
+/* The runs of one kinship. */
+typedef struct {
+  size_t count, size; /* of the runs, and of an ensemble */
+  Job *open;
+} Kin;
+
+/* Each ensemble takes the place of its first run. Kin are split so that every thread gets some. */
+static size_t form_ensembles(Arena *arena, Job *jobs, size_t count, size_t thread_count) {
+  HashIndex index = {0};
+  Kin *const kins = NEW(arena, Kin, count), **const kin_of = NEW(arena, Kin *, count);
+  for (size_t i = 0; i < count; i++) {
+    const Run *const run = *jobs[i].runs;
+    Hash kinship = {0};
+    const size_t most = run->runner->kinship ? run->runner->kinship(run, &kinship) : 1;
+    Kin *const kin = kin_of[i] = &kins[most > 1 ? hash_index_add(arena, &index, kinship, i) : i];
+    const size_t share = (++kin->count + thread_count - 1) / thread_count;
+    kin->size = share < most ? share : most;
+  }
+  size_t formed = 0;
+  for (size_t i = 0; i < count; i++) {
+    const Job job = jobs[i];
+    Kin *const kin = kin_of[i];
+    if (!kin->open || kin->open->count == kin->size) {
+      kin->open = &jobs[formed++];
+      *kin->open = (Job){.runs = NEW(arena, const Run *, kin->size)};
+    }
+    kin->open->runs[kin->open->count++] = *job.runs;
+    kin->open->cost += job.cost;
+    kin->open->memory += job.memory;
+  }
+  return formed;
 }
 
 /* A job that is too large even alone is tried all the same: its size is only an estimate. */
@@ -69,18 +104,19 @@ static void do_job(Queue *queue, const Job *job) {
   Arena arena = {0};
   Progress *const progress = queue->schedule->progress;
   const double started = seconds_on(CLOCK_MONOTONIC);
-  const Record record =
-      run_execute(&arena, job->run, progress_begin_run(progress, thread, job->run));
+  Record *const records = NEW(&arena, Record, job->count);
+  (*job->runs)->runner->execute(&arena, job->runs, job->count,
+                                progress_begin_job(progress, thread, job->cost), records);
   const double seconds = seconds_on(CLOCK_MONOTONIC) - started;
   bool is_kept = false;
 #pragma omp critical(keep)
-  is_kept = queue->schedule->keep(queue->schedule->context, job->run, &record, seconds);
+  is_kept = queue->schedule->keep(queue->schedule->context, job->runs, records, job->count, seconds);
   if (!is_kept) {
 #pragma omp critical(queue)
     queue->has_failed = true;
   }
   arena_free(&arena);
-  progress_end_run(progress, thread);
+  progress_end_job(progress, thread, job->count);
 }
 
 /* A thread without a job returns to the barrier, where it helps large runs with their tasks
@@ -118,12 +154,13 @@ static size_t memory_for(const Job *jobs, size_t count) {
 
 bool scheduler_execute(const RunList *runs, const Schedule *schedule) {
   Arena arena = {0};
-  const Job *const jobs = sorted_jobs(&arena, runs);
+  Job *const jobs = sorted_jobs(&arena, runs);
+  const size_t count = form_ensembles(&arena, jobs, runs->count, schedule->jobs);
   Queue queue = {
       .schedule = schedule,
       .longest = jobs,
-      .end = jobs + runs->count,
-      .memory = schedule->memory ? schedule->memory : memory_for(jobs, runs->count),
+      .end = jobs + count,
+      .memory = schedule->memory ? schedule->memory : memory_for(jobs, count),
   };
   progress_begin_round(schedule->progress, runs);
 #pragma omp parallel num_threads((int)schedule->jobs)
@@ -146,7 +183,7 @@ RunList scheduler_shard(Arena *arena, const RunList *runs, size_t shard, size_t 
     }
     loads[lightest] += jobs[i].cost;
     if (lightest == shard) {
-      LIST_PUSH(arena, share, *jobs[i].run);
+      LIST_PUSH(arena, share, **jobs[i].runs);
     }
   }
   return share;

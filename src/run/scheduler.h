@@ -8,9 +8,9 @@ typedef struct {
   size_t memory;      /* bytes for the runs that go on at once; 0 asks the system */
   Progress *progress; /* may be NULL */
 
-  /* Called as each run finishes, by one thread at a time. The record lasts only for the call.
-     `seconds` is how long it was waited for. After false, no further run starts. */
-  bool (*keep)(void *context, const Run *run, const Record *record, double seconds);
+  /* Called as each run or ensemble finishes, by one thread at a time. The records last only for the
+     call. `seconds` is how long they were waited for. After false, no further run starts. */
+  bool (*keep)(void *context, const Run *const *runs, const Record *records, size_t count, double seconds);
   void *context;
 } Schedule;
 

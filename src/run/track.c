@@ -98,9 +98,3 @@ void tracker_end(Tracker *tracker) {
     interpolate(tracker, tracker->next++);
   }
 }
-
-void tracker_finish(Tracker *tracker, Record *record) {
-  tracker_end(tracker);
-  record->arrays[ARRAY_TRACK] = (Array){tracker->values, CHECKPOINT_COUNT * tracker->width};
-  record->arrays[ARRAY_TRACK_DOUBT] = (Array){tracker->doubts, CHECKPOINT_COUNT * tracker->width};
-}

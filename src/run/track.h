@@ -38,9 +38,6 @@ double *tracker_row(Tracker *tracker, double time);
 /* After the last row. Checkpoints outside the rows stay NaN. */
 void tracker_end(Tracker *tracker);
 
-/* Ends it, and gives the record its track. */
-void tracker_finish(Tracker *tracker, Record *record);
-
 static inline size_t track_width(const Record *record) {
   return record->arrays[ARRAY_TRACK].count / CHECKPOINT_COUNT;
 }

@@ -67,7 +67,7 @@ static inline void find_resistance(const Motion *motion, double time, const doub
   const Model *const model = motion->model;
   motion->stepper->work.force_evaluations++;
   model->type->evaluate(model, time, position,
-                        &(Evaluation){model->type->potential_costs_extra ? NULL : potential, result,
+                        &(Evaluation){model->potential ? NULL : potential, result,
                                       NULL, motion->stepper->scratch});
   if (model->damping) {
     matrix_multiply(model->damping, velocity, motion->product);

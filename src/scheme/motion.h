@@ -27,35 +27,14 @@ Motion *motion_create(Arena *arena, Stepper *stepper);
 Motion *motion_create_for(Arena *arena, Stepper *stepper, const Model *model);
 
 /* grad V, counted as a force evaluation. `potential` may be NULL, and is written only where V comes
-   with the gradient. */
+   with the gradient, as it does not on a tape. */
 static inline void motion_gradient(Stepper *stepper, double time, const double *position,
                                    double *gradient, double *potential) {
   const Model *const model = stepper->model;
   stepper->work.force_evaluations++;
   model->type->evaluate(model, time, position,
-                        &(Evaluation){model->type->potential_costs_extra ? NULL : potential,
+                        &(Evaluation){model->potential ? NULL : potential,
                                       gradient, NULL, stepper->scratch});
-}
-
-static inline Pair motion_pair_gradient(Stepper *stepper, Pair position) {
-  stepper->work.force_evaluations++;
-  return stepper->model->type->pair_gradient(stepper->model, position);
-}
-
-static inline Pair pair_load(size_t size, const double *numbers) {
-  Pair pair = {numbers[0]};
-  if (size == 2) {
-    memcpy(&pair, numbers, sizeof pair);
-  }
-  return pair;
-}
-
-static inline void pair_store(size_t size, double *numbers, Pair pair) {
-  if (size == 2) {
-    memcpy(numbers, &pair, sizeof pair);
-  } else {
-    numbers[0] = pair[0];
-  }
 }
 
 /* Turns a force into its acceleration. */

@@ -85,7 +85,7 @@ static void start(Arena *arena, Stepper *stepper) {
   Loop *const loop = stepper->private = NEW(arena, Loop, 1);
   loop->sums = NEW(arena, Sum, stages + 1);
   loop->bases = NEW(arena, double, stages * stepper->state_size);
-  loop->rates = NEW(arena, double, stages * stepper->state_size);
+  stepper->kept = loop->rates = NEW(arena, double, stages * stepper->state_size);
   loop->times = NEW(arena, double, stages);
   for (size_t i = 0; i < stages; i += loop->blocks.items[loop->blocks.count - 1].count) {
     add_block(arena, stepper, i);
@@ -141,7 +141,7 @@ static bool solve_block(Stepper *stepper, const Block *block, double time, doubl
   return is_solved;
 }
 
-static bool step_vectors(Stepper *stepper, size_t stages, double time) {
+static bool take_stages(Stepper *stepper, size_t stages, double time) {
   const Loop *const loop = stepper->private;
   double leftover = 0;
   for (size_t i = stepper->knows_force; i < loop->blocks.count; i++) {
@@ -159,31 +159,6 @@ static bool step_vectors(Stepper *stepper, size_t stages, double time) {
   return true;
 }
 
-/* The same sums for explicit stages of a model that fits in registers. */
-static inline void step_pair(Stepper *stepper, size_t stages, size_t size) {
-  const Loop *const loop = stepper->private;
-  const Pair scale = -pair_load(size, loop->motion->inverse_mass);
-  for (size_t i = stepper->knows_force;; i++) {
-    const Sum *const sum = &loop->sums[i];
-    Pair position = {0};
-    Pair velocity = {0};
-    for (size_t k = 0; k + 1 < sum->count; k++) {
-      position += sum->weights[k] * pair_load(size, sum->terms[k]);
-      velocity += sum->weights[k] * pair_load(size, sum->terms[k] + size);
-    }
-    position += pair_load(size, stepper->position);
-    velocity += pair_load(size, stepper->velocity);
-    if (i == stages) {
-      pair_store(size, stepper->position, position);
-      pair_store(size, stepper->velocity, velocity);
-      return;
-    }
-    double *const rate = loop->rates + 2 * size * i;
-    pair_store(size, rate, velocity);
-    pair_store(size, rate + size, scale * motion_pair_gradient(stepper, position));
-  }
-}
-
 static bool take_step(Stepper *stepper, double time, double step) {
   const size_t stages = ((const Tableau *)stepper->scheme->coefficients)->stages;
   const size_t size = stepper->state_size;
@@ -191,14 +166,8 @@ static bool take_step(Stepper *stepper, double time, double step) {
   if (step != loop->step) {
     set_step(loop, stages, step);
   }
-  if (!stepper->model->type->pair_gradient || stepper->scheme->family->is_implicit) {
-    if (!step_vectors(stepper, stages, time)) {
-      return false;
-    }
-  } else if (stepper->model->size == 2) {
-    step_pair(stepper, stages, 2);
-  } else {
-    step_pair(stepper, stages, 1);
+  if (!take_stages(stepper, stages, time)) {
+    return false;
   }
   stepper->knows_force = loop->starts_on_first_stage && loop->ends_on_last_stage;
   if (stepper->knows_force) {
@@ -207,13 +176,15 @@ static bool take_step(Stepper *stepper, double time, double step) {
   return true;
 }
 
-/* step_vectors for explicit stages. A long state's sums are fused, and so round in another way. */
-static bool trace_step(const Stepper *stepper, double step, Trace *trace) {
+/* A long state's sums are fused, and so round in another way. */
+static bool can_trace(const Model *model) {
+  return model_state_size(model) < SHORT_VECTOR;
+}
+
+/* take_stages, for explicit ones. */
+static void trace_step(const Stepper *stepper, double step, Trace *trace) {
   const Loop *const loop = stepper->private;
   const size_t size = stepper->state_size, stages = loop->blocks.count;
-  if (size >= SHORT_VECTOR) {
-    return false;
-  }
   Graph *const sketch = &trace->sketch;
   const bool knows_force = loop->starts_on_first_stage && loop->ends_on_last_stage;
   NodeId *const rates = NEW(sketch->arena, NodeId, stages * size);
@@ -236,10 +207,8 @@ static bool trace_step(const Stepper *stepper, double step, Trace *trace) {
     }
   }
   memcpy(trace->state, base, size * sizeof *base);
-  trace->kept_values = loop->rates;
   trace->kept_count = knows_force ? size : 0;
   memcpy(trace->kept, rates + (stages - 1) * size, trace->kept_count * sizeof *rates);
-  return true;
 }
 
 static size_t stage_count(const Scheme *scheme) {
@@ -264,7 +233,7 @@ static unsigned projected_order_of(const Scheme *scheme, StatePart part, bool ha
   LOOP, .is_implicit = true, .objection = tableau_objection,                                       \
         .handles = FEATURES_OF_ANY_ODE | FEATURE_ALGEBRAIC | FEATURE_CONSTRAINTS
 const Family EXPLICIT_RUNGE_KUTTA = {"explicit Runge-Kutta", .handles = FEATURES_OF_ANY_ODE,
-                                     .trace = trace_step, LOOP};
+                                     .trace = trace_step, .can_trace = can_trace, LOOP};
 const Family DIAGONALLY_IMPLICIT = {"diagonally implicit", .differences_positions = true,
                                     .order_of = tableau_order_of, IMPLICIT_LOOP};
 const Family FULLY_IMPLICIT = {"fully implicit", .differences_positions = true,

@@ -68,6 +68,7 @@ static void start(Arena *arena, Stepper *stepper) {
                  .substeps = NEW(arena, Substep, splitting->count),
                  .gradient = NEW(arena, double, model->size),
                  .term = NEW(arena, double, model->size)};
+  stepper->kept = loop->gradient;
   double node = 0;
   for (size_t i = 0; i < splitting->count; i++) {
     const double kick = splitting_kick(splitting, i);
@@ -122,8 +123,11 @@ static inline void kick_and_drift(const Move *move, size_t size) {
     return;
   }
   for (size_t i = 0; i < size; i++) {
-    KICK_AND_DRIFT(move->position[i], move->velocity[i], move->gradient[i],
-                   move->kick * move->inverse_mass[i], move->drift);
+    const double push = move->kick * move->inverse_mass[i], gradient = move->gradient[i];
+    if (move->drift != 0) {
+      move->position[i] += DRIFT(move->velocity[i], gradient, push, move->drift);
+    }
+    move->velocity[i] -= push * gradient;
   }
 }
 
@@ -134,25 +138,7 @@ static inline bool needs_force(Stepper *stepper, const Substep *substep) {
   return substep->kicks && !knew_force;
 }
 
-static void step_pair(Stepper *stepper, double step) {
-  const Loop *const loop = stepper->private;
-  const size_t size = stepper->model->size;
-  const Pair impulse = step * pair_load(size, loop->motion->inverse_mass);
-  Pair position = pair_load(size, stepper->position);
-  Pair velocity = pair_load(size, stepper->velocity);
-  Pair gradient = pair_load(size, loop->gradient);
-  for (const Substep *substep = loop->substeps; substep < loop->substeps + loop->count; substep++) {
-    if (needs_force(stepper, substep)) {
-      gradient = motion_pair_gradient(stepper, position);
-    }
-    KICK_AND_DRIFT(position, velocity, gradient, substep->kick * impulse, substep->drift * step);
-  }
-  pair_store(size, stepper->position, position);
-  pair_store(size, stepper->velocity, velocity);
-  pair_store(size, loop->gradient, gradient);
-}
-
-static void step_vectors(Stepper *stepper, double time, double step) {
+static bool take_step(Stepper *stepper, double time, double step) {
   const Loop *const loop = stepper->private;
   const Model *const model = stepper->model;
   const Motion *const motion = loop->motion;
@@ -174,48 +160,41 @@ static void step_vectors(Stepper *stepper, double time, double step) {
       (is_diagonal ? drift_by_exponentials : drift_by_series)(stepper, drift);
     }
   }
-}
-
-static bool take_step(Stepper *stepper, double time, double step) {
-  if (stepper->model->type->pair_gradient) {
-    step_pair(stepper, step);
-  } else {
-    step_vectors(stepper, time, step);
-  }
   return true;
 }
 
-/* step_vectors and KICK_AND_DRIFT. The first pass only finds what a step leaves to the next. */
-static bool trace_step(const Stepper *stepper, double step, Trace *trace) {
+/* A long state's moves are fused, and so round in another way. */
+static bool can_trace(const Model *model) {
+  return !model->damping && model->size < SHORT_VECTOR;
+}
+
+/* take_step and its moves. The first pass only finds what a step leaves to the next. */
+static void trace_step(const Stepper *stepper, double step, Trace *trace) {
   const Loop *const loop = stepper->private;
-  const size_t size = stepper->model->size;
-  if (stepper->model->damping || size >= SHORT_VECTOR) {
-    return false;
-  }
+  const size_t size = trace->kept_count = stepper->model->size;
   Stepper memory = {0};
   for (size_t k = 0; k < loop->count; k++) {
     needs_force(&memory, &loop->substeps[k]);
   }
   Graph *const sketch = &trace->sketch;
   NodeId *const position = trace->state, *const velocity = position + size;
-  trace->kept_values = loop->gradient;
-  trace->kept_count = size;
   for (const Substep *substep = loop->substeps; substep < loop->substeps + loop->count; substep++) {
     if (needs_force(&memory, substep)) {
       trace_gradient(trace, trace_time_after(trace, substep->node * step), position, trace->kept);
     }
+    const double drift = substep->drift * step;
     for (size_t i = 0; i < size; i++) {
-      const double push = substep->kick * step * loop->motion->inverse_mass[i];
-      const double drift = substep->drift * step;
-      const NodeId shift =
-          sketch_apply(sketch, OP_SUBTRACT, sketch_scale(sketch, drift, velocity[i]),
-                       sketch_scale(sketch, drift * push, trace->kept[i]));
-      position[i] = sketch_apply(sketch, OP_ADD, position[i], shift);
+      const NodeId push = sketch_scale(sketch, substep->kick * step, trace_inverse_mass(trace, i));
+      if (!substep->stays) {
+        const NodeId pull = sketch_multiply(sketch, sketch_scale(sketch, drift, push), trace->kept[i]);
+        const NodeId shift =
+            sketch_apply(sketch, OP_SUBTRACT, sketch_scale(sketch, drift, velocity[i]), pull);
+        position[i] = sketch_apply(sketch, OP_ADD, position[i], shift);
+      }
       velocity[i] = sketch_apply(sketch, OP_SUBTRACT, velocity[i],
-                                 sketch_scale(sketch, push, trace->kept[i]));
+                                 sketch_multiply(sketch, push, trace->kept[i]));
     }
   }
-  return true;
 }
 
 static size_t stage_count(const Scheme *scheme) {
@@ -236,6 +215,7 @@ const Family SPLITTING = {.name = "splitting",
                           .start = start,
                           .step = take_step,
                           .trace = trace_step,
+.can_trace = can_trace,
                           .handles = FEATURE_FORCE,
                           .stage_count = stage_count,
                           .hash = hash_coefficients};

@@ -6,9 +6,7 @@
 /* A small model's speed is the length of the chain from one force to the next position, so the
    position takes the force directly rather than through the new velocity. For numbers or vectors.
  */
-#define KICK_AND_DRIFT(position, velocity, gradient, push, drift)                                  \
-  ((position) += (drift) * (velocity) - ((drift) * (push)) * (gradient),                           \
-   (velocity) -= (push) * (gradient))
+#define DRIFT(velocity, gradient, push, drift) ((drift) * (velocity) - ((drift) * (push)) * (gradient))
 
 typedef struct {
   double kick, drift;

@@ -25,9 +25,9 @@ typedef struct {
 
   /* Whether the last step left the force at the state behind. Whoever moves the state clears it. */
   bool knows_force;
+  const double *kept; /* that force, where the family has a `trace` */
 
-  const struct Tape *tape; /* that the family applies about once a step, in place of the force */
-  void *private;           /* the family's own */
+  void *private; /* the family's own */
 } Stepper;
 
 /* Starts from the model's initial state. No later call allocates. `step_tolerance` is for

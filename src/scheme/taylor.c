@@ -30,6 +30,7 @@ typedef struct {
 } Series;
 
 typedef struct {
+  const Tape *tape;
   size_t order;
   double tolerance;
   Series now, next;
@@ -51,6 +52,14 @@ static const Tape *find_tape(Arena *arena, const Model *model, size_t order) {
   for (NodeId i = 0; i < size; i++) {
     state[i] = i;
   }
+  const size_t parameter_count = trace_parameter_count(model);
+  double *const numbers = NEW(arena, double, parameter_count);
+  NodeId *const parameters = NEW(arena, NodeId, parameter_count);
+  trace_parameters(model, numbers, 1);
+  for (size_t i = 0; i < parameter_count; i++) {
+    parameters[i] = sketch_number(&trace.sketch, numbers[i]);
+  }
+  trace.parameters = parameters;
   trace_rate(&trace, (NodeId)size + 1, state, rate);
   const Hash key = hash_number(sketch_hash(&trace.sketch, rate, size), (double)order);
 
@@ -78,14 +87,14 @@ static void start(Arena *arena, Stepper *stepper) {
   const double tolerance = fmin(fmax(stepper->step_tolerance, DBL_EPSILON / 8), 0.1);
   /* Of the rules tried on the orbits of Kepler and of Henon and Heiles, this was fastest. */
   const size_t order = (size_t)(3 - 0.6 * log(tolerance));
-  stepper->tape = find_tape(arena, stepper->model, order);
+  const Tape *const tape = find_tape(arena, stepper->model, order);
   Loop *const loop = stepper->private = NEW(arena, Loop, 1);
-  *loop = (Loop){order,
+  *loop = (Loop){tape, order,
                  tolerance,
                  series_create(arena, size, order),
                  series_create(arena, size, order),
                  NEW(arena, double, size),
-                 NEW(arena, double, stepper->tape->register_count)};
+                 NEW(arena, double, tape->register_count)};
 }
 
 /* False unless the series is finite, which its last terms tell. An order counts as a force. */
@@ -93,7 +102,7 @@ static bool expand(Stepper *stepper, const Series *series, double time, double u
   const Loop *const loop = stepper->private;
   const size_t size = stepper->state_size;
   *series->unit = unit;
-  tape_apply(stepper->tape, series->state, time, loop->registers, series->terms);
+  tape_apply(loop->tape, series->state, time, loop->registers, (TapeOutputs){series->terms});
   stepper->work.force_evaluations += loop->order;
   return vector_is_finite(2 * size, series->terms + (loop->order - 2) * size);
 }

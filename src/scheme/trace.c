@@ -1,53 +1,139 @@
 #include "scheme/trace.h"
 
+#include "model/potential.h"
+
 #include <string.h>
 
+/* The parameters, in their order. The first parts have a number for each unknown, and the others
+   those of a tape. */
+typedef enum {
+  INVERSE_MASSES,
+  MASSES,
+  DAMPING,
+  POTENTIAL_TAPE,
+  RESIDUAL_TAPE,
+  ENERGY_TAPE,
+  PART_COUNT
+} Part;
+
+static const Tape *tape_of(const Model *model, Part part) {
+  return part == POTENTIAL_TAPE  ? model->potential
+         : !model->equation      ? NULL
+         : part == RESIDUAL_TAPE ? model->equation->residual_tape
+                                 : model->equation->energy_tape;
+}
+
+static Array numbers_of(const Model *model, Part part) {
+  if (part >= POTENTIAL_TAPE) {
+    const Tape *const tape = tape_of(model, part);
+    return tape ? (Array){tape->numbers.items, tape->numbers.count} : (Array){0};
+  }
+  if (part == DAMPING) {
+    return model->damping ? (Array){model->damping->values, model->size} : (Array){0};
+  }
+  return (Array){model->equation ? model->equation->masses : model->mass.values,
+                 model_unknowns(model)};
+}
+
+static size_t start_of(const Model *model, Part part) {
+  size_t start = 0;
+  for (Part before = 0; before < part; before++) {
+    start += numbers_of(model, before).count;
+  }
+  return start;
+}
+
+static const NodeId *nodes_of(const Trace *trace, Part part) {
+  return trace->parameters + start_of(trace->model, part);
+}
+
 size_t trace_force_size(const Model *model) {
-  const bool is_plain = model->forces && model->multiplier_count == 0 &&
+  const Tape *const tape = tape_of(model, model->equation ? RESIDUAL_TAPE : POTENTIAL_TAPE);
+  const bool is_plain = tape && model->multiplier_count == 0 &&
                         !(model->features & (FEATURE_VARYING_MASS | FEATURE_ALGEBRAIC));
   size_t size = is_plain;
-  for (size_t i = 0; is_plain && i < model->forces->groups->batch_count; i++) {
-    size += model->forces->batches.items[i].count;
+  for (size_t i = 0; is_plain && i < tape->groups->batch_count; i++) {
+    size += tape->batches.items[i].count;
   }
   return size;
 }
 
-static double trace_inverse_mass(const Model *model, size_t unknown) {
-  return 1 / (model->equation ? model->equation->masses : model->mass.values)[unknown];
+Hash trace_shape(const Model *model) {
+  Hash shapes[PART_COUNT] = {{model->features, model->damping != NULL}};
+  for (Part part = POTENTIAL_TAPE; part < PART_COUNT; part++) {
+    shapes[part] = tape_of(model, part) ? tape_of(model, part)->shape : (Hash){0};
+  }
+  return hash_bytes((Hash){0}, shapes, sizeof shapes);
 }
 
-/* The tape's variables are these, then any that are 0, and the time. */
-static void trace_force(Trace *trace, NodeId time, const NodeId *state, size_t count,
-                        NodeId *force) {
-  const Tape *const tape = trace->model->forces;
-  NodeId *const variables = NEW(trace->sketch.arena, NodeId, tape->variable_count);
-  const NodeId zero = sketch_number(&trace->sketch, 0);
-  for (size_t i = 0; i < tape->variable_count; i++) {
-    variables[i] = i < count ? state[i] : (i + 1 == tape->variable_count ? time : zero);
+size_t trace_parameter_count(const Model *model) {
+  return start_of(model, PART_COUNT);
+}
+
+void trace_parameters(const Model *model, double *values, size_t pitch) {
+  for (Part part = 0; part < PART_COUNT; part++) {
+    const Array numbers = numbers_of(model, part);
+    for (size_t i = 0; i < numbers.count; i++, values += pitch) {
+      *values = part == INVERSE_MASSES ? 1 / numbers.values[i] : numbers.values[i];
+    }
   }
-  sketch_inline(&trace->sketch, tape, variables, force);
-  trace->force_count++;
+}
+
+NodeId trace_inverse_mass(const Trace *trace, size_t unknown) {
+  return nodes_of(trace, INVERSE_MASSES)[unknown];
+}
+
+/* The tape's variables are the position or the state, then any that are 0, and the time. */
+static void trace_tape(Trace *trace, Part part, size_t group, NodeId time, const NodeId *state,
+                       NodeId *outputs) {
+  const Tape *const tape = tape_of(trace->model, part);
+  const size_t count = tape->variable_count, known = model_state_size(trace->model);
+  NodeId *const variables = NEW(trace->sketch.arena, NodeId, count);
+  for (size_t i = 0; i < count; i++) {
+    variables[i] = i + 1 == count ? time : i < known ? state[i] : sketch_number(&trace->sketch, 0);
+  }
+  sketch_inline(&trace->sketch, tape, group, variables, nodes_of(trace, part), outputs);
 }
 
 void trace_gradient(Trace *trace, NodeId time, const NodeId *position, NodeId *gradient) {
-  trace_force(trace, time, position, trace->model->size, gradient);
+  trace_tape(trace, POTENTIAL_TAPE, GROUP_GRADIENT, time, position, gradient);
+  trace->force_count++;
 }
 
 void trace_rate(Trace *trace, NodeId time, const NodeId *state, NodeId *rate) {
   const Model *const model = trace->model;
   Graph *const sketch = &trace->sketch;
-  const size_t size = model_state_size(model);
-  const size_t positions = model->equation ? model->equation->position_count : model->size;
+  const size_t size = model_unknowns(model), positions = model_state_size(model) - size;
   NodeId *const rest = rate + positions;
-  trace_force(trace, time, state, model->equation ? size : positions, rest);
-  for (size_t i = 0; i < size - positions; i++) {
+  trace_tape(trace, model->equation ? RESIDUAL_TAPE : POTENTIAL_TAPE, 0, time, state, rest);
+  trace->force_count++;
+  for (size_t i = 0; i < size; i++) {
     if (model->damping && !model->equation) {
-      rest[i] = sketch_apply(sketch, OP_ADD, rest[i],
-                             sketch_scale(sketch, model->damping->values[i], state[positions + i]));
+      const NodeId drag = sketch_multiply(sketch, nodes_of(trace, DAMPING)[i], state[positions + i]);
+      rest[i] = sketch_apply(sketch, OP_ADD, rest[i], drag);
     }
-    rest[i] = sketch_scale(sketch, -trace_inverse_mass(model, i), rest[i]);
+    rest[i] = sketch_multiply(sketch, sketch_scale(sketch, -1, trace_inverse_mass(trace, i)), rest[i]);
   }
   memcpy(rate, state + positions, positions * sizeof *rate);
+}
+
+void trace_energy(Trace *trace, NodeId time, const NodeId *state, NodeId energies[2]) {
+  const Model *const model = trace->model;
+  Graph *const sketch = &trace->sketch;
+  if (model->equation) {
+    trace_tape(trace, ENERGY_TAPE, 0, time, state, energies);
+    return;
+  }
+  NodeId sum = 0, potential = 0;
+  for (size_t i = 0; i < model->size; i++) {
+    const NodeId velocity = state[model->size + i];
+    const NodeId momentum = sketch_multiply(sketch, nodes_of(trace, MASSES)[i], velocity);
+    const NodeId term = sketch_multiply(sketch, momentum, velocity);
+    sum = i > 0 ? sketch_apply(sketch, OP_ADD, sum, term) : term;
+  }
+  trace_tape(trace, POTENTIAL_TAPE, GROUP_POTENTIAL, time, state, &potential);
+  energies[1] = sketch_scale(sketch, 0.5, sum);
+  energies[0] = sketch_apply(sketch, OP_ADD, energies[1], potential);
 }
 
 NodeId trace_time_after(Trace *trace, double span) {

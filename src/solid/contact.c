@@ -93,17 +93,12 @@ typedef struct {
 static inline void sound(const Obstacle *obstacle, const Event *event, size_t last_group,
                          double *registers, Sounding *out) {
   const Tape *const tape = &obstacle->tape;
-  for (size_t k = 0; k < tape->variable_count; k++) {
-    registers[k] = event->at[k];
-  }
-  tape_run(tape, last_group, registers);
-  out->distance = registers[tape->groups[OBSTACLE_DISTANCE].registers[0]];
   if (last_group >= OBSTACLE_SLOPES) {
-    *out = (Sounding){.distance = out->distance};
-    tape_read(tape, registers, OBSTACLE_SLOPES, out->slopes);
+    *out = (Sounding){0};
   }
-  tape_read(tape, registers, OBSTACLE_CURVATURES,
-            last_group >= OBSTACLE_CURVATURES ? out->curvatures : NULL);
+  tape_apply(tape, event->at, event->at[tape->variable_count - 1], registers,
+             (TapeOutputs){&out->distance, last_group >= OBSTACLE_SLOPES ? out->slopes : NULL,
+                           last_group >= OBSTACLE_CURVATURES ? out->curvatures : NULL});
 }
 
 /* The energy of a node, and its derivatives by the distance. All are NaN inside. */

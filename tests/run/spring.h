@@ -1,6 +1,7 @@
 /* Runs of x'' = -x from x = 1, built by hand so that the tests depend on no study file. */
 #pragma once
 
+#include "model/small.h"
 #include "runner/builtin/runner.h"
 
 static void evaluate_spring(const Model *model, double time, const double *position,
@@ -28,6 +29,7 @@ static inline Run spring_run(Arena *arena, const char *scheme, double end_time, 
                            .velocity = &START[1],
                            .mass = matrix_create_diagonal(arena, 1),
                            .total_mass = 1,
+.probe = FIRST_COORDINATES,
                            .pattern = pattern_dense(arena, 1, 1)};
   problem->model.mass.values[0] = 1;
   return (Run){.runner = &BUILTIN_RUNNER,

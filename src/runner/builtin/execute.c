@@ -1,13 +1,9 @@
-/* A run: a scheme steps a model by a clock, and a sampler and a witness watch. */
 #include "runner/builtin/execute.h"
 
 #include "base/stopwatch.h"
-#include "base/team.h"
 #include "base/text.h"
-#include "runner/builtin/pace.h"
-#include "runner/builtin/sampler.h"
 #include "runner/builtin/ticker.h"
-#include "runner/builtin/witness.h"
+#include "runner/builtin/watch.h"
 #include "scheme/family.h"
 
 #include <float.h>
@@ -31,9 +27,7 @@ typedef struct {
   const Run *run;
   Stepper *stepper;
   Ticker ticker;
-  Sampler sampler;
-  Witness witness;
-  Pace pace;
+  Watch watch;
   double time; /* of the stepper's state */
   uint64_t steps;
   const char *breach; /* why the model holds that the run has diverged */
@@ -49,14 +43,13 @@ static Condition poll_clock(Execution *execution) {
   if (execution->progress) {
     atomic_store_explicit(execution->progress, share, memory_order_relaxed);
   }
-  pace_report(&execution->pace, execution->steps, share);
   return seconds_on(CLOCK_MONOTONIC) > execution->deadline ? TIMED_OUT : GOING;
 }
 
 static inline Condition check_state(Execution *execution) {
   const Stepper *const stepper = execution->stepper;
   const Model *const model = stepper->model;
-  const bool is_finite = witness_measure(&execution->witness);
+  const bool is_finite = witness_measure(&execution->watch.witness);
   execution->breach = stepper_follow(stepper, execution->time);
   if (execution->breach || !is_finite) {
     return execution->breach ? BREACHED : NOT_FINITE;
@@ -81,31 +74,6 @@ static inline Condition take_substep(Execution *execution, double step) {
   return check_state(execution);
 }
 
-static inline void watch(Execution *execution, double reached) {
-  Sampler *const sampler = &execution->sampler;
-  if (reached >= sampler->due) {
-    sampler_keep(sampler, reached, execution->time);
-  }
-  if (reached >= execution->witness.due) {
-    witness_keep(&execution->witness, reached, execution->time,
-                 sampler->observed_time == execution->time ? sampler->energy : NULL);
-  }
-}
-
-/* Takes all the steps before the next that is watched, or after which the clock is read. */
-static void stride(Execution *execution) {
-  Ticker *const ticker = &execution->ticker;
-  const double due = fmin(fmin(execution->sampler.due, execution->witness.due),
-                          (double)(execution->steps + execution->until_poll));
-  const double last = fmin(ceil(due), (double)ticker->step_count) - 1;
-  const uint64_t count = last > (double)execution->steps ? (uint64_t)last - execution->steps : 0;
-  if (count > 0 && pace_stride(&execution->pace, ticker, count, execution->witness.scales)) {
-    execution->steps += count;
-    execution->until_poll -= count;
-    execution->time = ticker->time;
-  }
-}
-
 static Condition step_by_clock(Execution *execution) {
   Ticker *const ticker = &execution->ticker;
   const uint64_t substeps = ticker->clock.substeps;
@@ -126,10 +94,7 @@ static Condition step_by_clock(Execution *execution) {
     if (condition != GOING) {
       return condition;
     }
-    watch(execution, (double)execution->steps);
-    if (execution->pace.stride) {
-      stride(execution);
-    }
+    watch_step(&execution->watch, (double)execution->steps, execution->time);
   }
   return GOING;
 }
@@ -159,7 +124,7 @@ static Condition step_adaptively(Execution *execution) {
     if (condition != GOING) {
       return condition;
     }
-    watch(execution, execution->time);
+    watch_step(&execution->watch, execution->time, execution->time);
   }
   return GOING;
 }
@@ -262,31 +227,23 @@ static Record conclude(Arena *arena, Execution *execution, Condition condition) 
       .factorizations = execution->stepper->work.factorizations,
       .iterations = execution->stepper->work.iterations,
   };
-  witness_finish(&execution->witness, &record);
+  watch_finish(&execution->watch, execution->time, &record);
   note_rounding_of_constraints(execution, &record);
-  sampler_finish(&execution->sampler, execution->time, &record);
   return record;
 }
 
-Record builtin_execute(Arena *arena, const Run *run, RunProgress *progress) {
+Record execute_by_stepper(Arena *arena, const Run *run, RunProgress *progress) {
   const Model *const model = &run->problem->model;
-  const double started = team_cpu_seconds();
   Execution execution = {
       .run = run, .deadline = seconds_on(CLOCK_MONOTONIC) + run->timeout, .progress = progress};
   execution.until_poll = execution.poll_interval =
       1 + WORK_BETWEEN_POLLS / (model_unknowns(model) + 1);
   execution.stepper = stepper_create(arena, run->scheme, model, run->solver, run->clock.tolerance);
   execution.ticker = ticker_start(arena, &run->clock, execution.deadline);
-  execution.sampler = sampler_create(arena, run, execution.stepper, execution.ticker.step_count);
-  execution.witness = witness_create(arena, run, execution.stepper, execution.ticker.step_count);
-  execution.pace =
-      pace_create(arena, execution.stepper, &execution.ticker, execution.sampler.look_spacing > 1);
+  watch_start(arena, &execution.watch, &run, &execution.stepper, NULL, execution.ticker.step_count);
 
   const Condition condition = execution.ticker.has_timed_out        ? TIMED_OUT
                               : run->clock.policy == CLOCK_ADAPTIVE ? step_adaptively(&execution)
                                                                     : step_by_clock(&execution);
-  pace_report(&execution.pace, execution.steps, 1);
-  Record record = conclude(arena, &execution, condition);
-  record.outcome.seconds = team_cpu_seconds() - started;
-  return record;
+  return conclude(arena, &execution, condition);
 }

@@ -1,5 +1,7 @@
+/* One run, whose stepper takes each step and has it checked. */
 #pragma once
 
 #include "run/run.h"
 
-Record builtin_execute(Arena *arena, const Run *run, RunProgress *progress);
+/* It leaves the record's `seconds` to the caller. */
+Record execute_by_stepper(Arena *arena, const Run *run, RunProgress *progress);

@@ -1,6 +1,6 @@
 #include "runner/builtin/runner.h"
 
-#include "runner/builtin/execute.h"
+#include "runner/builtin/ensemble.h"
 #include "runner/builtin/referee.h"
 #include "runner/builtin/sampler.h"
 #include "scheme/family.h"
@@ -58,7 +58,8 @@ static const char *needs_trust(Arena *arena, const Run *run, Place *place) {
 }
 
 const Runner BUILTIN_RUNNER = {
-    .execute = builtin_execute,
+    .execute = ensemble_execute,
+    .kinship = ensemble_kinship,
     .cost = cost,
     .memory = memory,
     .expense = expense,

@@ -1,6 +1,5 @@
 #include "runner/builtin/sampler.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* Of a state with more single numbers than this, only those that are drawn are sampled. */
@@ -51,38 +50,53 @@ static void pass_log_marks(Sampler *sampler, double reached) {
           : fmax(first, fmin(reached + share * whole, reached * pow(whole / first, share)));
 }
 
-/* False once the state has blown up so far that its energy is no longer a number. */
-static bool read_sample(Sampler *sampler, const Dial *dial, double time) {
-  Gauge *const gauge = &sampler->gauge;
-  const Stepper *const stepper = gauge->stepper;
-  gauge_read(gauge, dial, time);
-  if (stepper->model->lacks_energy) {
-    return vector_is_finite(stepper->state_size, stepper->position);
+static inline void take_glance(Sampler *sampler, const Glance *glance, double time) {
+  Lanes *const lanes = sampler->lanes;
+  if (glance->needs_energies) {
+    lanes_find_energies(lanes, time);
   }
-  sampler->energy[0] = gauge->energies[ENERGY_WHOLE];
-  sampler->energy[1] = gauge->energies[ENERGY_KINETIC];
-  sampler->observed_time = time;
-  return isfinite(sampler->energy[0]);
+  for (size_t lane = 0; glance->dial.readings.count > 0 && lane < lanes->count; lane++) {
+    Gauge *const gauge = lanes_gauge(lanes, lane);
+    gauge_read(gauge, &glance->dial, time);
+    for (size_t i = 0; i < sampler->channels.count; i++) {
+      const Channel *const channel = &sampler->channels.items[i];
+      if (channel->gauged) {
+        channel->gauged[lane] = gauge->values[channel->reading];
+      }
+    }
+  }
+}
+
+/* False once the state has blown up so far that its energy is no longer a number. A lockstep leaves
+   such a run to be done again. */
+static bool read_sample(Sampler *sampler, double time) {
+  const Lanes *const lanes = sampler->lanes;
+  take_glance(sampler, &sampler->at_samples, time);
+  return lanes->lockstep ||
+         (lanes->model->lacks_energy ? vector_is_finite(model_state_size(lanes->model), lanes->state)
+                                     : isfinite(*lanes->energies));
 }
 
 static void keep_sample(Sampler *sampler, double time) {
   const size_t at = sampler->samples.kept++;
   sampler->samples.times[at] = time;
+  for (size_t i = 0; i < sampler->strips.count; i++) {
+    strip_keep(&sampler->strips.items[i], at);
+  }
   for (size_t i = 0; i < sampler->channels.count; i++) {
-    Channel *const channel = &sampler->channels.items[i];
-    channel->samples[at] = sampler->gauge.values[channel->reading];
-    if (channel->keeps_extremes) {
-      swing_end(&channel->swing, channel->samples[at], &sampler->extremes);
+    const Channel *const channel = &sampler->channels.items[i];
+    if (channel->swings) {
+      swings_end(channel->swings, sampler->strips.items[channel->strip].row);
     }
   }
 }
 
 static void look(Sampler *sampler, double time) {
-  gauge_read(&sampler->gauge, &sampler->at_looks, time);
+  take_glance(sampler, &sampler->at_looks, time);
   for (size_t i = 0; i < sampler->channels.count; i++) {
-    Channel *const channel = &sampler->channels.items[i];
-    if (channel->keeps_extremes) {
-      swing_note(&channel->swing, time, sampler->gauge.values[channel->reading]);
+    const Channel *const channel = &sampler->channels.items[i];
+    if (channel->swings) {
+      swings_note(channel->swings, time, sampler->strips.items[channel->strip].row);
     }
   }
   if (sampler->look_spacing > 1) {
@@ -90,14 +104,21 @@ static void look(Sampler *sampler, double time) {
   }
 }
 
+/* Of one lane. */
+static size_t state_room(const Sampler *sampler) {
+  return sampler->states.intervals > 0 ? sampler->states.intervals + 1 : 0;
+}
+
 static void keep_state(Sampler *sampler, double time) {
-  const Stepper *const stepper = sampler->gauge.stepper;
-  const Model *const model = stepper->model;
-  const size_t at = sampler->states.kept++;
-  sampler->states.times[at] = time;
-  memcpy(sampler->positions + at * model->position_size, stepper->position,
-         model->position_size * sizeof(double));
-  memcpy(sampler->velocities + at * model->size, stepper->velocity, model->size * sizeof(double));
+  const Model *const model = sampler->lanes->model;
+  for (size_t lane = 0; lane < sampler->lanes->count; lane++) {
+    const Stepper *const stepper = lanes_gauge(sampler->lanes, lane)->stepper;
+    const size_t at = lane * state_room(sampler) + sampler->states.kept;
+    memcpy(sampler->positions + at * model->position_size, stepper->position,
+           model->position_size * sizeof(double));
+    memcpy(sampler->velocities + at * model->size, stepper->velocity, model->size * sizeof(double));
+  }
+  sampler->states.times[sampler->states.kept++] = time;
 }
 
 static inline double earlier(double first, double second) {
@@ -106,7 +127,7 @@ static inline double earlier(double first, double second) {
 
 void sampler_keep(Sampler *sampler, double reached, double time) {
   if (reached >= sampler->samples.due) {
-    if (read_sample(sampler, &sampler->at_samples, time) || reached == 0) {
+    if (read_sample(sampler, time) || reached == 0) {
       keep_sample(sampler, time);
     }
     if (sampler->has_log_time) {
@@ -124,18 +145,6 @@ void sampler_keep(Sampler *sampler, double reached, double time) {
   sampler->due = earlier(sampler->look_due, earlier(sampler->samples.due, sampler->states.due));
 }
 
-/* The study has been checked, so [observe] holds no fault. */
-static Readings readings_of(Arena *arena, const Run *run, const Model *model) {
-  const Scope *const constants = &run->problem->settings.scope;
-  const Sampling sampling = run_sampling(run);
-  Readings readings = readings_of_model(arena, model, constants);
-  Error error;
-  const bool is_sound = readings_add_observed(arena, &sampling, constants, &readings, &error);
-  assert(is_sound);
-  (void)is_sound;
-  return readings;
-}
-
 static void add_derived(Arena *arena, Readings readings, Quantities *quantities) {
   for (size_t i = 0; i < readings.count; i++) {
     if (readings.items[i].slot == OBSERVABLE_COUNT + quantities->count) {
@@ -148,7 +157,7 @@ Quantities sampler_quantities(Arena *arena, const Run *run) {
   Quantities quantities = model_quantities(arena, &run->problem->model);
   quantities.items = arena_copy(arena, quantities.items, quantities.count, sizeof(Quantity));
   quantities.capacity = quantities.count;
-  add_derived(arena, readings_of(arena, run, &run->problem->model), &quantities);
+  add_derived(arena, run_readings(arena, run), &quantities);
   return quantities;
 }
 
@@ -169,102 +178,151 @@ static bool is_sampled(const Gauge *gauge, const Reading *reading, const Samplin
   return gauge->stepper->state_size <= MOST_SAMPLED_UNASKED || is_named(reading, sampling->drawn);
 }
 
-/* What a figure traces is looked at after every step. Else only the energy is, and seldom, which is
-   enough for the default figure to show a swing that the samples miss. */
-static void open_channels(Arena *arena, Sampler *sampler, const Sampling *sampling) {
-  const Readings readings = sampler->gauge.readings;
-  const double intervals = (double)sampler->samples.intervals;
-  const double stride = (double)sampler->step_count / intervals;
-  const bool is_asked = sampling->traced.count > 0;
-  bool *const is_kept = NEW(arena, bool, 2 * readings.count);
-  bool *const is_looked_at = is_kept + readings.count;
-  size_t looked_at_count = 0;
-  for (size_t i = 0; i < readings.count; i++) {
-    const Reading *const reading = &readings.items[i];
-    is_kept[i] = is_sampled(&sampler->gauge, reading, sampling);
-    is_looked_at[i] = is_kept[i] && (is_asked ? is_named(reading, sampling->traced)
-                                              : reading->slot == OBSERVE_ENERGY && stride > 1);
-    looked_at_count += is_looked_at[i];
-    if (is_kept[i]) {
-      LIST_PUSH(arena, sampler->channels,
-                (Channel){i, NEW(arena, double, sampler->samples.intervals + 1), is_looked_at[i],
-                          swing_from((double)reading->slot, NAN)});
-    }
+/* The row that the lanes have of a reading anyway, or NULL. */
+static const double *own_row(const Lanes *lanes, const Reading *reading) {
+  if (reading->source == SOURCE_ENERGY && reading->index != ENERGY_POTENTIAL) {
+    return lanes->model->lacks_energy ? NULL : lanes->energies + reading->index * lanes->width;
   }
-  sampler->at_samples = gauge_dial(arena, &sampler->gauge, is_kept);
-  sampler->at_looks = gauge_dial(arena, &sampler->gauge, is_looked_at);
-  sampler->look_spacing = !is_asked ? fmax(2 * stride, LEAST_UNASKED_SPACING)
-                          : sampler->at_looks.sources & DEAR_SOURCES ? stride / MOST_DEAR_LOOKS
-                                                                     : 1;
-  sampler->look_due = looked_at_count > 0 ? 0 : INFINITY;
-  /* Unasked, there are fewer looks than samples. */
-  const double swings =
-      is_asked ? intervals : (double)sampler->step_count / sampler->look_spacing + 2;
-  sampler->extremes = extremes_create(arena, looked_at_count * (size_t)swings);
+  const size_t component = reading->source == SOURCE_STATE ? reading->index
+                           : reading->source == SOURCE_OBSERVABLE
+                               ? model_component(lanes->model, (Observable)reading->index)
+                               : SIZE_MAX;
+  return component == SIZE_MAX ? NULL : lanes->state + component * lanes->width;
 }
 
-Sampler sampler_create(Arena *arena, const Run *run, Stepper *stepper, uint64_t step_count) {
+static void open_channel(Sampler *sampler, size_t reading, bool is_looked_at) {
+  Arena *const arena = sampler->arena;
+  const Lanes *const lanes = sampler->lanes;
+  const double *row = own_row(lanes, &lanes->gauges->readings.items[reading]);
+  Channel channel = {.reading = reading};
+  if (!row) {
+    row = channel.gauged = NEW(arena, double, lanes->width);
+  }
+  while (channel.strip < sampler->strips.count && sampler->strips.items[channel.strip].row != row) {
+    channel.strip++;
+  }
+  if (channel.strip == sampler->strips.count) {
+    LIST_PUSH(arena, sampler->strips,
+              strip_create(arena, row, lanes->width, sampler->samples.intervals + 1));
+  }
+  if (is_looked_at) {
+    channel.swings = NEW(arena, Swings, 1);
+    *channel.swings = swings_create(arena, lanes->width);
+  }
+  LIST_PUSH(arena, sampler->channels, channel);
+}
+
+static Glance create_glance(const Sampler *sampler, bool is_look) {
+  const Gauge *const gauge = sampler->lanes->gauges;
+  bool *const is_gauged = NEW(sampler->arena, bool, gauge->readings.count);
+  bool needs_energies = false;
+  for (size_t i = 0; i < sampler->channels.count; i++) {
+    const Channel *const channel = &sampler->channels.items[i];
+    if (!is_look || channel->swings) {
+      is_gauged[channel->reading] = channel->gauged != NULL;
+      needs_energies |=
+          !channel->gauged && gauge->readings.items[channel->reading].source == SOURCE_ENERGY;
+    }
+  }
+  return (Glance){gauge_dial(sampler->arena, gauge, is_gauged), needs_energies};
+}
+
+/* What a figure traces is looked at after every step. Else only the energy is, and seldom, which is
+   enough for the default figure to show a swing that the samples miss. */
+static void open_channels(Sampler *sampler, const Sampling *sampling) {
+  const Gauge *const gauge = sampler->lanes->gauges;
+  const double stride = (double)sampler->step_count / (double)sampler->samples.intervals;
+  const bool is_asked = sampling->traced.count > 0;
+  sampler->look_due = INFINITY;
+  for (size_t i = 0; i < gauge->readings.count; i++) {
+    const Reading *const reading = &gauge->readings.items[i];
+    if (is_sampled(gauge, reading, sampling)) {
+      const bool is_looked_at = is_asked ? is_named(reading, sampling->traced)
+                                         : reading->slot == OBSERVE_ENERGY && stride > 1;
+      open_channel(sampler, i, is_looked_at);
+      sampler->look_due = is_looked_at ? 0 : sampler->look_due;
+    }
+  }
+  sampler->at_samples = create_glance(sampler, false);
+  sampler->at_looks = create_glance(sampler, true);
+  const bool is_dear = sampler->at_looks.needs_energies || sampler->at_looks.dial.sources & DEAR_SOURCES;
+  sampler->look_spacing = !is_asked ? fmax(2 * stride, LEAST_UNASKED_SPACING)
+                          : is_dear ? stride / MOST_DEAR_LOOKS
+                                    : 1;
+}
+
+Sampler sampler_create(Arena *arena, const Run *run, Lanes *lanes, uint64_t step_count) {
   Sampler sampler = {
       .arena = arena,
-      .gauge = gauge_create(arena, stepper, readings_of(arena, run, stepper->model)),
+      .lanes = lanes,
       .step_count = step_count,
       .end_time = run->clock.end_time,
       .samples = create_marks(arena, run->samples > 0 ? run->samples - 1 : 0, step_count),
       .states = create_marks(arena, run->state_intervals, step_count),
-      .observed_time = NAN,
   };
-  const size_t state_count = run->state_intervals > 0 ? sampler.states.intervals + 1 : 0;
-  sampler.positions = NEW(arena, double, state_count * stepper->model->position_size);
-  sampler.velocities = NEW(arena, double, state_count * stepper->model->size);
+  const size_t state_count = lanes->count * state_room(&sampler);
+  sampler.positions = NEW(arena, double, state_count * lanes->model->position_size);
+  sampler.velocities = NEW(arena, double, state_count * lanes->model->size);
   const Sampling sampling = run_sampling(run);
   sampler.has_log_time = sampling.has_log_time && sampler.samples.intervals > 2;
-  open_channels(arena, &sampler, &sampling);
+  open_channels(&sampler, &sampling);
   sampler_keep(&sampler, 0, 0);
   return sampler;
 }
 
-static void finish_readings(const Sampler *sampler, Record *record) {
-  const Readings readings = sampler->gauge.readings;
-  add_derived(sampler->arena, readings, &record->quantities);
-  Quantity *const quantities = record->quantities.items;
+static void finish_readings(Arena *arena, const Gauge *gauge, Record *record) {
+  const Readings readings = gauge->readings;
+  add_derived(arena, readings, &record->quantities);
   for (size_t i = 0; i < OBSERVABLE_COUNT; i++) {
     record->outcome.end[i] = NAN;
   }
   for (size_t i = 1; i < readings.count; i++) {
     const size_t slot = readings.items[i].slot;
-    const double value = sampler->gauge.values[i];
     *(slot < OBSERVABLE_COUNT ? &record->outcome.end[slot]
-                              : &quantities[slot - OBSERVABLE_COUNT].end) =
-        isfinite(value) ? value : NAN;
-  }
-  for (size_t i = 0; i < sampler->channels.count; i++) {
-    const Channel *const channel = &sampler->channels.items[i];
-    const size_t slot = readings.items[channel->reading].slot;
-    *(slot < OBSERVABLE_COUNT ? &record->arrays[ARRAY_SAMPLES + slot]
-                              : &quantities[slot - OBSERVABLE_COUNT].samples) =
-        (Array){channel->samples, sampler->samples.kept};
+                              : &record->quantities.items[slot - OBSERVABLE_COUNT].end) =
+        isfinite(gauge->values[i]) ? gauge->values[i] : NAN;
   }
 }
 
-void sampler_finish(Sampler *sampler, double time, Record *record) {
+static void finish_arrays(const Sampler *sampler, size_t lane, Record *record) {
+  const Gauge *const gauge = &sampler->lanes->gauges[lane];
+  Array *const arrays = record->arrays;
+  Extremes extremes = {0};
+  for (size_t i = 0; i < sampler->channels.count; i++) {
+    const Channel *const channel = &sampler->channels.items[i];
+    const size_t slot = gauge->readings.items[channel->reading].slot;
+    *(slot < OBSERVABLE_COUNT ? &arrays[ARRAY_SAMPLES + slot]
+                              : &record->quantities.items[slot - OBSERVABLE_COUNT].samples) =
+        strip_samples(&sampler->strips.items[channel->strip], lane, sampler->samples.kept);
+    if (channel->swings) {
+      swings_collect(sampler->arena, channel->swings, lane, slot, &extremes);
+    }
+  }
+  const size_t positions = sampler->lanes->model->position_size, size = sampler->lanes->model->size;
+  const size_t first = lane * state_room(sampler), count = sampler->states.kept;
+  arrays[ARRAY_POSITION] = (Array){gauge->stepper->position, positions};
+  arrays[ARRAY_VELOCITY] = (Array){gauge->stepper->velocity, size};
+  arrays[ARRAY_STATE_TIME] = (Array){sampler->states.times, count};
+  arrays[ARRAY_STATE_POSITION] = (Array){sampler->positions + first * positions, count * positions};
+  arrays[ARRAY_STATE_VELOCITY] = (Array){sampler->velocities + first * size, count * size};
+  arrays[ARRAY_SAMPLE_TIME] = (Array){sampler->samples.times, sampler->samples.kept};
+  arrays[ARRAY_EXTREMES] = extremes_array(extremes);
+}
+
+void sampler_finish(Sampler *sampler, double time, Record *records) {
   const Marks *const samples = &sampler->samples;
-  const Dial everything = gauge_dial(sampler->arena, &sampler->gauge, NULL);
-  const bool is_finite = read_sample(sampler, &everything, time);
   const bool is_kept = samples->kept > 0 && samples->times[samples->kept - 1] == time;
-  if (is_finite && !is_kept && samples->kept <= samples->intervals) {
+  if (!is_kept && samples->kept <= samples->intervals && read_sample(sampler, time)) {
     keep_sample(sampler, time);
   }
-  finish_readings(sampler, record);
-
-  const Stepper *const stepper = sampler->gauge.stepper;
-  const Model *const model = stepper->model;
-  const size_t state_count = sampler->states.kept;
-  Array *const arrays = record->arrays;
-  arrays[ARRAY_POSITION] = (Array){stepper->position, model->position_size};
-  arrays[ARRAY_VELOCITY] = (Array){stepper->velocity, model->size};
-  arrays[ARRAY_STATE_TIME] = (Array){sampler->states.times, state_count};
-  arrays[ARRAY_STATE_POSITION] = (Array){sampler->positions, state_count * model->position_size};
-  arrays[ARRAY_STATE_VELOCITY] = (Array){sampler->velocities, state_count * model->size};
-  arrays[ARRAY_SAMPLE_TIME] = (Array){samples->times, samples->kept};
-  arrays[ARRAY_EXTREMES] = extremes_array(sampler->extremes);
+  for (size_t i = 0; i < sampler->strips.count && samples->kept > 0; i++) {
+    strip_flush(&sampler->strips.items[i], samples->kept - 1);
+  }
+  const Dial everything = gauge_dial(sampler->arena, sampler->lanes->gauges, NULL);
+  for (size_t lane = 0; lane < sampler->lanes->count; lane++) {
+    Gauge *const gauge = lanes_gauge(sampler->lanes, lane);
+    gauge_read(gauge, &everything, time);
+    finish_readings(sampler->arena, gauge, &records[lane]);
+    finish_arrays(sampler, lane, &records[lane]);
+  }
 }

@@ -37,8 +37,12 @@ static size_t *witness_choose(Arena *arena, const Model *model, Quantities *quan
 
 static void keep_row(Witness *witness, double reached, double time) {
   double *const row = tracker_row(&witness->tracker, time);
-  for (size_t i = 0; i < witness->tracker.width; i++) {
-    row[i] = witness->stepper->position[witness->followed[i]];
+  const size_t width = witness->lanes->width;
+  for (size_t i = 0; i < witness->followed_count; i++) {
+    const double *const component = witness->lanes->state + witness->followed[i] * width;
+    for (size_t lane = 0; lane < width; lane++) {
+      row[i * width + lane] = component[lane];
+    }
   }
   const double steps = (double)witness->step_count;
   if (!witness->has_equal_steps) {
@@ -53,15 +57,18 @@ static void keep_row(Witness *witness, double reached, double time) {
       fmax(reached + 1, floor(CHECKPOINTS[witness->checkpoint] * steps) - TRACK_REACH);
 }
 
-static void keep_energy(Witness *witness, double reached, double time, const double *known) {
-  double kinetic = known ? known[1] : 0;
-  const double energy = known ? known[0] : stepper_energy(witness->stepper, time, &kinetic);
+static void keep_energy(Witness *witness, double reached, double time) {
+  Lanes *const lanes = witness->lanes;
   /* What a load puts in before it ceases is no drift. */
-  const double unloaded = witness->stepper->model->unloaded_from;
+  const double unloaded = lanes->model->unloaded_from;
   const double start = unloaded < witness->tracker.end_time ? unloaded : 0;
-  if (isfinite(energy) && time >= start) {
-    energy_bands_note(&witness->energy, (time - start) / (witness->tracker.end_time - start),
-                      energy, kinetic);
+  const double share_of_rest = (time - start) / (witness->tracker.end_time - start);
+  lanes_find_energies(lanes, time);
+  for (size_t lane = 0; lane < lanes->count && time >= start; lane++) {
+    if (isfinite(lanes->energies[lane])) {
+      energy_bands_note(&witness->energies[lane], share_of_rest, lanes->energies[lane],
+                        lanes->energies[lanes->width + lane]);
+    }
   }
   const double steps = (double)witness->step_count;
   if (steps > 0 && steps <= ENERGY_INTERVALS) {
@@ -74,46 +81,67 @@ static void keep_energy(Witness *witness, double reached, double time, const dou
   }
 }
 
-void witness_keep(Witness *witness, double reached, double time, const double *energy) {
+void witness_keep(Witness *witness, double reached, double time) {
   if (reached >= witness->row_due) {
     keep_row(witness, reached, time);
   }
   if (reached >= witness->energy_due) {
-    keep_energy(witness, reached, time, energy);
+    keep_energy(witness, reached, time);
   }
   witness->due = witness->row_due < witness->energy_due ? witness->row_due : witness->energy_due;
 }
 
-Witness witness_create(Arena *arena, const Run *run, Stepper *stepper, uint64_t step_count) {
-  Witness witness = {stepper, step_count, run->clock.steps > 0,
-                     .scales = NEW(arena, double, stepper->model->mesh ? 2 : stepper->state_size)};
-  size_t width = 0;
-  witness.followed = witness_choose(arena, stepper->model, &witness.quantities, &width);
-  witness.tracker = tracker_create(arena, width, run->clock.end_time);
-  witness_measure(&witness);
-  witness_keep(&witness, 0, 0, NULL);
+Witness witness_create(Arena *arena, const Run *run, Lanes *lanes, uint64_t step_count) {
+  const Model *const model = lanes->model;
+  Witness witness = {arena, lanes, step_count, run->clock.steps > 0,
+                     .energy_due = model->lacks_energy ? INFINITY : 0,
+                     .energies = NEW(arena, EnergyBands, lanes->count)};
+  witness.followed = witness_choose(arena, model, &witness.quantities, &witness.followed_count);
+  witness.tracker = tracker_create(arena, witness.followed_count * lanes->width, run->clock.end_time);
+  if (lanes->lockstep) {
+    witness.scales = lanes->lockstep->scales;
+  } else {
+    witness.scales = NEW(arena, double, model->mesh ? 2 : model_state_size(model));
+    witness_measure(&witness);
+  }
+  witness_keep(&witness, 0, 0);
   return witness;
 }
 
-static double scale_at(const Witness *witness, size_t component) {
-  const Model *const model = witness->stepper->model;
-  return witness->scales[model->mesh ? component >= model->position_size : component];
-}
-
-void witness_finish(Witness *witness, Record *record) {
-  Outcome *const outcome = &record->outcome;
-  outcome->energy = witness->energy;
-  tracker_finish(&witness->tracker, record);
-  record->quantities = witness->quantities;
-  for (size_t i = 0; i < witness->quantities.count; i++) {
-    Quantity *const quantity = &witness->quantities.items[i];
+static void finish_quantities(const Witness *witness, size_t lane, Record *record) {
+  const Model *const model = witness->lanes->model;
+  const size_t width = witness->lanes->width, count = witness->quantities.count;
+  Quantity *const quantities = arena_copy(witness->arena, witness->quantities.items, count, sizeof(Quantity));
+  record->quantities = (Quantities){quantities, count, count};
+  for (Quantity *quantity = quantities; quantity < quantities + count; quantity++) {
     const size_t *const followed = witness->followed + quantity->first;
     for (size_t k = 0; k < quantity->count; k++) {
-      quantity->scale = fmax(quantity->scale, scale_at(witness, followed[k]));
+      const size_t row = model->mesh ? followed[k] >= model->position_size : followed[k];
+      quantity->scale = fmax(quantity->scale, witness->scales[row * width + lane]);
     }
-    quantity->end = quantity->count == 1 ? witness->stepper->position[*followed] : (double)NAN;
-    double *const scale =
-        quantity->role == QUANTITY_VELOCITY ? &outcome->velocity_scale : &outcome->position_scale;
+    quantity->end = quantity->count == 1 ? witness->lanes->state[*followed * width + lane] : (double)NAN;
+    double *const scale = quantity->role == QUANTITY_VELOCITY ? &record->outcome.velocity_scale
+                                                              : &record->outcome.position_scale;
     *scale = fmax(*scale, quantity->scale);
+  }
+}
+
+static Array lane_of_track(const Witness *witness, const double *rows, size_t lane) {
+  const size_t count = CHECKPOINT_COUNT * witness->followed_count;
+  double *const values = NEW(witness->arena, double, count);
+  for (size_t i = 0; i < count; i++) {
+    values[i] = rows[i * witness->lanes->width + lane];
+  }
+  return (Array){values, count};
+}
+
+void witness_finish(Witness *witness, Record *records) {
+  tracker_end(&witness->tracker);
+  for (size_t lane = 0; lane < witness->lanes->count; lane++) {
+    Record *const record = &records[lane];
+    record->outcome.energy = witness->energies[lane];
+    record->arrays[ARRAY_TRACK] = lane_of_track(witness, witness->tracker.values, lane);
+    record->arrays[ARRAY_TRACK_DOUBT] = lane_of_track(witness, witness->tracker.doubts, lane);
+    finish_quantities(witness, lane, record);
   }
 }

@@ -14,12 +14,7 @@ Picker picker_create(Arena *arena, const Clock *clock, uint64_t intervals, size_
 }
 
 void picker_keep_extremes(Picker *picker) {
-  picker->swing_count = picker->width < MOST_SWINGS ? picker->width : MOST_SWINGS;
-  picker->swings = NEW(picker->arena, Swing, picker->swing_count);
-  for (size_t i = 0; i < picker->swing_count; i++) {
-    picker->swings[i] = swing_from((double)i, NAN);
-  }
-  picker->extremes = extremes_create(picker->arena, (picker->intervals + 1) * picker->swing_count);
+  picker->swings = swings_create(picker->arena, picker->width < MOST_SWINGS ? picker->width : MOST_SWINGS);
 }
 
 void picker_prepare_to_interpolate(Picker *picker) {
@@ -36,9 +31,7 @@ static void keep(Picker *picker, double time, const double *frame) {
   for (size_t i = 0; i < picker->width; i++) {
     LIST_PUSH(picker->arena, picker->values, frame[i]);
   }
-  for (size_t i = 0; i < picker->swing_count; i++) {
-    swing_end(&picker->swings[i], frame[i], &picker->extremes);
-  }
+  swings_end(&picker->swings, frame);
 }
 
 /* Stretch i ends at step round(i steps / intervals). The last one is left to picker_end. */
@@ -56,8 +49,8 @@ void picker_offer(Picker *picker, double time, const double *frame) {
     keep(picker, time, frame);
     return;
   }
-  for (size_t i = 0; time <= picker->end_time && i < picker->swing_count; i++) {
-    swing_note(&picker->swings[i], time, frame[i]);
+  if (time <= picker->end_time) {
+    swings_note(&picker->swings, time, frame);
   }
 }
 

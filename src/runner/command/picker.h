@@ -15,9 +15,7 @@ typedef struct {
   size_t width; /* it keeps so many of a frame's first values */
   LIST(double) times, values;
 
-  Swing *swings; /* of its first few values, whose slots are their places in a frame */
-  size_t swing_count;
-  Extremes extremes;
+  Swings swings; /* of the first few values of a frame */
 
   Tracker between; /* the frames at the stretches' ends, for a program that prints none there */
 } Picker;

@@ -15,7 +15,7 @@ typedef struct {
   Joined joined;
   Parts parts;
   Array times; /* of the samples */
-  LIST(Extreme) extremes;
+  Extremes extremes;
   Record record;
 } Transcript;
 
@@ -85,14 +85,9 @@ static void keep_extremes(Transcript *transcript, const Origin *origin, const ch
   const TextList traced = run_sampling(transcript->run).traced;
   const Picker *const picker = &origin->series->samples;
   const bool is_wanted = slot == OBSERVE_ENERGY || text_is_among(name, traced.items, traced.count);
-  for (size_t i = 0; is_wanted && i < picker->extremes.count; i++) {
-    Extreme extreme = picker->extremes.items[i];
-    if (extreme.slot == (double)origin->column) {
-      extreme.slot = (double)slot;
-      LIST_PUSH(transcript->arena, transcript->extremes, extreme);
-    }
+  if (is_wanted && origin->column < picker->swings.count) {
+    swings_collect(transcript->arena, &picker->swings, origin->column, slot, &transcript->extremes);
   }
-}
 
 static bool is_drawn(const Transcript *transcript, const char *name) {
   const Sampling sampling = run_sampling(transcript->run);
@@ -338,7 +333,7 @@ static void keep_parts(Transcript *transcript, const Columns *columns) {
   keep_own_error(transcript);
   (transcript->model ? observe_model : observe_columns)(transcript);
   transcript->record.arrays[ARRAY_EXTREMES] =
-      extremes_array((Extremes){transcript->extremes.items, transcript->extremes.count});
+      extremes_array(transcript->extremes);
 }
 
 static void conclude(Transcript *transcript, const char *failure) {

@@ -1,0 +1,189 @@
+#include "expression/native/loop.h"
+
+#include "expression/native/block.h"
+#include "expression/native/routines.h"
+
+#include <string.h>
+
+/* A small step is one chain of operations, each waiting for the last. So many chains keep the
+   processor busy. */
+enum { MOST_COPIES = 4 };
+
+typedef struct {
+  const Graph *sketch;
+  const NodeId *next;
+  size_t changing_count, width;
+} Source;
+
+/* Of a node. */
+typedef struct {
+  bool is_needed, changes, is_in_turn;
+  NodeId last_use;
+  ValueId before, in_turn; /* in the block before the loop, and in the loop's */
+  Address address;         /* of a variable or a number */
+} Role;
+
+typedef struct {
+  Source source;
+  Assembler assembler;
+  Block before, turn;
+  Role *roles;
+} Writer;
+
+static size_t part_of(size_t width) {
+  const size_t most = MOST_COPIES * routine_lanes();
+  return width < most ? width : most;
+}
+
+size_t native_loop_width(size_t run_count) {
+  const size_t lanes = routine_lanes();
+  if (lanes == 0 || run_count == 1) {
+    return lanes > 0;
+  }
+  const size_t unit = run_count > MOST_COPIES * lanes ? MOST_COPIES * lanes : lanes;
+  return (run_count + unit - 1) / unit * unit;
+}
+
+static Role *find_roles(Arena *arena, const Source *source) {
+  const Node *const nodes = source->sketch->nodes.items;
+  const NodeId count = (NodeId)source->sketch->nodes.count;
+  Role *const roles = NEW(arena, Role, count);
+  for (NodeId i = 0; i < source->changing_count; i++) {
+    roles[source->next[i]].is_needed |= source->next[i] != i;
+  }
+  for (NodeId id = count; id-- > 0;) {
+    for (size_t k = 0; k < 2 && roles[id].is_needed && nodes[id].operation > OP_VARIABLE; k++) {
+      Role *const operand = &roles[nodes[id].operands[k]];
+      operand->is_needed = true;
+      operand->last_use = operand->last_use > id ? operand->last_use : id;
+    }
+  }
+  int32_t number_count = 0;
+  for (NodeId id = 0; id < count; id++) {
+    if (nodes[id].operation == OP_NUMBER) {
+      roles[id].address = (Address){POINTER_NUMBERS, .is_shared = true,
+                                    .offset = number_count++ * (int32_t)sizeof(double)};
+    } else if (nodes[id].operation == OP_VARIABLE) {
+      roles[id].address =
+          (Address){POINTER_VARIABLES, .offset = (int32_t)(id * source->width * sizeof(double))};
+      roles[id].changes = id < source->changing_count;
+    } else {
+      roles[id].changes =
+          roles[nodes[id].operands[0]].changes || roles[nodes[id].operands[1]].changes;
+    }
+  }
+  return roles;
+}
+
+/* What follows from constants alone is computed before the loop. */
+static ValueId in_turn(Writer *writer, NodeId id) {
+  Role *const role = &writer->roles[id];
+  if (!role->is_in_turn) {
+    if (writer->source.sketch->nodes.items[id].operation > OP_VARIABLE) {
+      role->address = x86_reserve(&writer->assembler, writer->turn.copies);
+      block_store(&writer->before, role->before, role->address);
+    }
+    role->in_turn = block_input(&writer->turn, role->address);
+    role->is_in_turn = true;
+  }
+  return role->in_turn;
+}
+
+static void add_node(Writer *writer, NodeId id) {
+  const Node node = writer->source.sketch->nodes.items[id];
+  Role *const roles = writer->roles;
+  if (node.operation <= OP_VARIABLE) {
+    roles[id].before = block_input(&writer->before, roles[id].address);
+  } else if (!roles[id].changes) {
+    roles[id].before = block_compute(&writer->before, node.operation,
+                                     roles[node.operands[0]].before, roles[node.operands[1]].before);
+  } else {
+    const ValueId a = in_turn(writer, node.operands[0]), b = in_turn(writer, node.operands[1]);
+    roles[id].in_turn = block_compute(&writer->turn, node.operation, a, b);
+    roles[id].is_in_turn = true;
+  }
+}
+
+/* Where a variable gets its next value: in a register at the end of the turn, or else in memory
+   after the node `after`, from which on the old one is not needed. */
+typedef struct {
+  NodeId variable, after;
+  bool is_carried, is_copied;
+  ValueId copy;
+} Assignment;
+
+static ValueId assigned_value(Writer *writer, const Assignment *assignment) {
+  const NodeId next = writer->source.next[assignment->variable];
+  return assignment->is_copied           ? assignment->copy
+         : writer->roles[next].changes ? writer->roles[next].in_turn
+                                         : block_copy(&writer->turn, in_turn(writer, next));
+}
+
+static void add_nodes(Writer *writer) {
+  const Source *const source = &writer->source;
+  const Role *const roles = writer->roles;
+  size_t room = block_most_carried(&writer->turn, &writer->assembler);
+  LIST(Assignment) assignments = {0};
+  for (NodeId i = 0; i < source->changing_count; i++) {
+    const NodeId next = source->next[i], last_use = roles[i].last_use;
+    if (next != i) {
+      /* One variable's old value may be another's next, so that is copied before any is stored. */
+      const bool is_copied = next < source->changing_count;
+      const Assignment assignment = {
+          i, next > last_use ? next : last_use, room > 0 && roles[i].is_needed, is_copied,
+          is_copied ? block_copy(&writer->turn, in_turn(writer, next)) : 0};
+      room -= assignment.is_carried;
+      LIST_PUSH(writer->turn.arena, assignments, assignment);
+    }
+  }
+  for (NodeId id = 0; id < source->sketch->nodes.count; id++) {
+    if (roles[id].is_needed) {
+      add_node(writer, id);
+    }
+    for (size_t i = 0; i < assignments.count; i++) {
+      const Assignment *const assignment = &assignments.items[i];
+      if (assignment->after == id) {
+        const ValueId value = assigned_value(writer, assignment);
+        if (assignment->is_carried) {
+          block_carry(&writer->turn, in_turn(writer, assignment->variable), value);
+        } else {
+          block_store(&writer->turn, value, roles[assignment->variable].address);
+        }
+      }
+    }
+  }
+}
+
+static Routine write_loop(Arena *arena, const void *context) {
+  const Source *const source = context;
+  const size_t lanes = source->width > 1 ? routine_lanes() : 1;
+  const Block empty = {arena, lanes, .copies = part_of(source->width) / lanes};
+  Writer writer = {*source, routine_start(arena, 0, 0), empty, empty, find_roles(arena, source)};
+  x86_set_lanes(&writer.assembler, lanes);
+  add_nodes(&writer);
+  block_emit(&writer.before, &writer.assembler);
+  block_emit_loop(&writer.turn, &writer.assembler);
+  return routine_finish(&writer.assembler);
+}
+
+NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *next,
+                              size_t changing_count, size_t width) {
+  const size_t count = sketch->nodes.count;
+  NativeLoop loop = {.width = width, .part = part_of(width), .numbers = NEW(arena, double, count)};
+  uint32_t(*const shape)[3] = arena_allocate(arena, count, sizeof *shape);
+  for (size_t id = 0, number_count = 0; id < count; id++) {
+    const Node node = sketch->nodes.items[id];
+    shape[id][0] = node.operation;
+    shape[id][1] = node.operands[0];
+    shape[id][2] = node.operands[1];
+    if (node.operation == OP_NUMBER) {
+      loop.numbers[number_count++] = node.number;
+    }
+  }
+  Hash hash = hash_bytes(hash_number((Hash){0}, (double)width), shape, count * sizeof *shape);
+  hash = hash_bytes(hash, next, changing_count * sizeof *next);
+  const Routine routine = routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width});
+  loop.scratch = NEW(arena, double, routine.scratch_size);
+  memcpy(&loop.code, &routine.code, sizeof loop.code); /* ISO C has no such cast */
+  return loop;
+}
