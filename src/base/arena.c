@@ -13,8 +13,8 @@
 
 enum { CACHE_LINE = 64, LONG_ARRAY = 512, NARROW_VECTOR = 32 };
 
-/* Short allocations are cut from shared blocks, which double in size. Under a sanitizer none are, so
-   that it sees every bound. */
+/* Short allocations are cut from shared blocks, which double in size. Under a sanitizer none are,
+   so that it sees every bound. */
 #ifndef __has_feature
 #define __has_feature(feature) 0 /* NOLINT: GCC before 14 */
 #endif
@@ -68,7 +68,8 @@ static size_t bytes_of(size_t count, size_t size) {
 
 /* One less than the alignment. */
 static size_t slack_of(size_t bytes) {
-  return (bytes >= LONG_ARRAY || bytes % NARROW_VECTOR == 0 ? CACHE_LINE : _Alignof(max_align_t)) - 1;
+  return (bytes >= LONG_ARRAY || bytes % NARROW_VECTOR == 0 ? CACHE_LINE : _Alignof(max_align_t)) -
+         1;
 }
 
 static void *add_block(Arena *arena, size_t bytes, bool is_zeroed) {
@@ -99,7 +100,8 @@ static void *allocate(Arena *arena, size_t bytes, bool is_zeroed) {
   const size_t slack = slack_of(bytes);
   size_t start = (arena->used + slack) & ~slack;
   if (start + bytes >= arena->room) {
-    arena->room = arena->room == 0 ? FIRST_SHARED : arena->room * (arena->room < LAST_SHARED ? 2 : 1);
+    arena->room =
+        arena->room == 0 ? FIRST_SHARED : arena->room * (arena->room < LAST_SHARED ? 2 : 1);
     arena->shared = add_block(arena, arena->room, true);
     start = 0;
   }

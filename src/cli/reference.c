@@ -163,6 +163,7 @@ void reference_print_man_page(void) {
   print_roff_item("OMP_NUM_THREADS", "the default of --jobs");
   print_roff_item("SWEEP_INSTRUCTIONS",
                   "baseline or avx2: use no newer vector instructions than these");
+  print_roff_item("SWEEP_INTERPRET", "if set, formulas get no machine code, and no ensembles");
   print_roff_item("CC", "the compiler of schemes in C; by default cc");
   print_roff_item("XDG_CACHE_HOME",
                   "compiled schemes are kept in its folder sweep; by default ~/.cache");

@@ -83,15 +83,20 @@ static bool prepare(Campaign *campaigns, size_t position) {
          output_check(campaign->folder, sole_study(campaign), campaign->error);
 }
 
-static bool keep(void *context, const Run *run, const Record *record, double seconds) {
+static bool keep(void *context, const Run *const *runs, const Record *records, size_t count,
+                 double seconds) {
   Campaign *const campaign = context;
-  const Record *const kept = journal_keep(campaign->journal, run, record, seconds, campaign->error);
-  if (kept) {
-    history_add(campaign->arena, &campaign->history, run, kept);
+  for (size_t i = 0; i < count; i++) {
+    const Record *const kept = journal_keep(campaign->journal, runs[i], &records[i],
+                                            seconds / (double)count, campaign->error);
+    if (!kept) {
+      return false;
+    }
+    history_add(campaign->arena, &campaign->history, runs[i], kept);
     campaign->computed_count++;
     campaign->unstarted_count += kept->outcome.could_not_start;
   }
-  return kept;
+  return true;
 }
 
 /* Every record stays in memory until the results are written. */

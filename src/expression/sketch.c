@@ -21,7 +21,8 @@ NodeId sketch_apply(Graph *sketch, Operation operation, NodeId a, NodeId b) {
   return append(sketch, (Node){operation, .operands = {a, b}});
 }
 
-void sketch_inline(Graph *sketch, const Tape *tape, size_t group, const NodeId *variables, const NodeId *numbers, NodeId *outputs) {
+void sketch_inline(Graph *sketch, const Tape *tape, size_t group, const NodeId *variables,
+                   const NodeId *numbers, NodeId *outputs) {
   NodeId *const nodes = NEW(sketch->arena, NodeId, tape->register_count);
   NodeId *next = nodes;
   for (size_t i = 0; i < tape->variable_count; i++) {

@@ -88,8 +88,8 @@ void tape_interpret(const Tape *tape, unsigned groups, const double *variables, 
    which are undefined afterwards. No output may overlap either. */
 static inline void tape_apply(const Tape *tape, const double *variables, double last_variable,
                               double *registers, TapeOutputs outputs) {
-  const unsigned groups = (outputs[0] ? 1U : 0) | (outputs[1] ? 2U : 0) | (outputs[2] ? 4U : 0) |
-                          (outputs[3] ? 8U : 0);
+  const unsigned groups =
+      (outputs[0] ? 1U : 0) | (outputs[1] ? 2U : 0) | (outputs[2] ? 4U : 0) | (outputs[3] ? 8U : 0);
   NativeCode *const code = atomic_load_explicit(&tape->uses[groups].code, memory_order_acquire);
   registers[tape->variable_count - 1] = last_variable;
   if (code) {

@@ -4,7 +4,8 @@
 
 #include "linalg/wide.h"
 
-/* SLEEF's `finz` functions give the same bits at every width, within 3.5 units of the last place. */
+/* SLEEF's `finz` functions give the same bits at every width, within 3.5 units of the last place.
+ */
 #if defined WIDE_AVX2 || defined WIDE_AVX512
 #include <sleef.h>
 #define OF_ONE(name) Sleef_finz_##name##d1_u35purecfma

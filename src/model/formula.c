@@ -123,7 +123,8 @@ static bool read_mechanics(Draft *draft, Mechanics *mechanics) {
 }
 
 /* The Hessian's pattern holds the second derivatives that are not plainly zero. */
-static bool add_hessian(Draft *draft, Graph *graph, Place place, NodeList groups[POTENTIAL_GROUPS]) {
+static bool add_hessian(Draft *draft, Graph *graph, Place place,
+                        NodeList groups[POTENTIAL_GROUPS]) {
   const size_t size = draft->model->size;
   NodeList pairs = {0};
   NodeList entries = {0};
@@ -196,8 +197,8 @@ static bool check_potential(Draft *draft) {
   const Model *const model = draft->model;
   double *const values = NEW(&draft->scratch, double, model->size + 1);
   potential_evaluate(model, 0, model->position,
-           &(Evaluation){values + model->size, values,
-                         .scratch = NEW(&draft->scratch, double, model->scratch_size)});
+                     &(Evaluation){values + model->size, values,
+                                   .scratch = NEW(&draft->scratch, double, model->scratch_size)});
   return vector_is_finite(model->size + 1, values) ||
          REFUSE(draft->error, setting(draft->settings, "potential")->place,
                 "the potential or its force is not finite at the start; check `position`");

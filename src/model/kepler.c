@@ -14,8 +14,9 @@ static const Key KEYS[] = {
 #define OVER_CUBE "*(1/(x^2 + y^2)^2)*sqrt(x^2 + y^2)"
 #define OVER_FIFTH OVER_CUBE "/(x^2 + y^2)"
 static const char *const POTENTIAL[] = {
-    "-1/sqrt(x^2 + y^2)",      "x" OVER_CUBE,       "y" OVER_CUBE,          "(y^2 - 2*x^2)" OVER_FIFTH,
-    "-3*x*y" OVER_FIFTH, "-3*x*y" OVER_FIFTH, "(x^2 - 2*y^2)" OVER_FIFTH};
+    "-1/sqrt(x^2 + y^2)",       "x" OVER_CUBE,       "y" OVER_CUBE,
+    "(y^2 - 2*x^2)" OVER_FIFTH, "-3*x*y" OVER_FIFTH, "-3*x*y" OVER_FIFTH,
+    "(x^2 - 2*y^2)" OVER_FIFTH};
 
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {
   (void)error;

@@ -21,9 +21,9 @@ void potential_from_texts(Arena *arena, Model *model, double k, const char *cons
   for (size_t i = 0; i < 1 + size + size * size; i++) {
     const Expression *expression = NULL;
     Error error;
-    const bool is_parsed =
-        expression_parse(&scratch, texts[i], &(Scope){.variables = NAMES, .variable_count = 1 + size},
-                         (Place){0}, &expression, &error);
+    const bool is_parsed = expression_parse(
+        &scratch, texts[i], &(Scope){.variables = NAMES, .variable_count = 1 + size}, (Place){0},
+        &expression, &error);
     assert(is_parsed);
     (void)is_parsed;
     nodes[i] = graph_add(&graph, expression, variables);

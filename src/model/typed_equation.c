@@ -37,8 +37,9 @@ static void evaluate(const Model *model, double time, const double *position, co
     registers[equation->position_count + size + i] = rate ? rate[i] : 0;
   }
   double *const by_rest = out->by_rate ? out->by_rest : NULL;
-  tape_apply(&typed->residual, registers, time, registers,
-             (TapeOutputs){out->residual, out->by_rate, by_rest, by_rest ? out->by_position : NULL});
+  tape_apply(
+      &typed->residual, registers, time, registers,
+      (TapeOutputs){out->residual, out->by_rate, by_rest, by_rest ? out->by_position : NULL});
   for (size_t i = 0; equation->masses && rate && i < size; i++) {
     out->residual[i] += equation->masses[i] * rate[i];
   }

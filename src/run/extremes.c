@@ -9,8 +9,9 @@ Swings swings_create(Arena *arena, size_t count) {
   for (size_t i = 0; i < count; i++) {
     rows[i] = NAN;
   }
-  return (Swings){arena,           count,           rows,  rows + room, rows + 2 * room,
-                  rows + 3 * room, rows + 4 * room, false, NEW(arena, Extremes, count)};
+  return (Swings){arena,           count,           rows,
+                  rows + room,     rows + 2 * room, rows + 3 * room,
+                  rows + 4 * room, false,           NEW(arena, Extremes, count)};
 }
 
 void swings_note(Swings *swings, double time, const double *values) {
@@ -38,7 +39,8 @@ void swings_end(Swings *swings, const double *samples) {
   swings->has_notes = false;
 }
 
-void swings_collect(Arena *arena, const Swings *swings, size_t swing, size_t slot, Extremes *extremes) {
+void swings_collect(Arena *arena, const Swings *swings, size_t swing, size_t slot,
+                    Extremes *extremes) {
   const Extremes own = swings->extremes[swing];
   for (size_t i = 0; i < own.count; i++) {
     LIST_PUSH(arena, *extremes, (Extreme){(double)slot, own.items[i].time, own.items[i].value});

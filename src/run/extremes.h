@@ -30,7 +30,8 @@ void swings_note(Swings *swings, double time, const double *values);
 void swings_end(Swings *swings, const double *samples);
 
 /* Appends the extremes of one of them, under that slot. */
-void swings_collect(Arena *arena, const Swings *swings, size_t swing, size_t slot, Extremes *extremes);
+void swings_collect(Arena *arena, const Swings *swings, size_t swing, size_t slot,
+                    Extremes *extremes);
 
 /* Where that look falls, between itself and the next whole number. At the multiples of the golden
    ratio, looks that skip steps meet no period of the motion. */

@@ -25,7 +25,8 @@ INLINE void end_lanes(Swings *swings, const double *samples,
                       size_t count) {
   const Wide before = wide_load(swings->samples + at, LANES), now = wide_load(samples + at, count);
   if (swings->has_notes) {
-    const Wide low = wide_load(swings->lows + at, LANES), high = wide_load(swings->highs + at, LANES);
+    const Wide low = wide_load(swings->lows + at, LANES),
+               high = wide_load(swings->highs + at, LANES);
     const WideBits is_beyond = ((low < before) & (low < now)) | ((high > before) & (high > now));
     for (unsigned lanes = wide_lanes_set(is_beyond); lanes != 0; lanes &= lanes - 1) {
       const size_t swing = at + (size_t)__builtin_ctz(lanes);

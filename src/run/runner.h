@@ -23,8 +23,8 @@ typedef struct Referee Referee;
 struct Runner {
   bool (*accepts)(const Problem *problem, const Scheme *scheme); /* NULL for the last resort */
 
-  /* Does one run, or several of one kinship. `progress` may be NULL. The records belong to `arena`. */
-  void (*execute)(Arena *arena, const Run *const *runs, size_t count, RunProgress *progress, Record *records);
+  /* `progress` may be NULL. The record belongs to `arena`. */
+  Record (*execute)(Arena *arena, const Run *run, RunProgress *progress);
 
   /* Estimates that order the work and keep it within memory. The cost is in updates of an unknown.
    */
@@ -44,6 +44,8 @@ struct Runner {
   /* Runs of one kinship are faster together. Gives the most that should go at once, and sets the
      kinship if that is over 1. */
   size_t (*kinship)(const Run *run, Hash *kinship);
+  void (*execute_together)(Arena *arena, const Run *const *runs, size_t count,
+                           RunProgress *progress, Record *records);
 
   /* The quantities that the run will have, with no values. NULL: only its record can tell. */
   Quantities (*quantities)(Arena *arena, const Run *run);
@@ -61,6 +63,10 @@ struct Runner {
 
   const Referee *referee; /* NULL: each scheme is its own reference */
 };
+
+static inline Record run_execute(Arena *arena, const Run *run, RunProgress *progress) {
+  return run->runner->execute(arena, run, progress);
+}
 
 static inline double run_cost(const Run *run) {
   return run->runner->cost(run);

@@ -105,12 +105,17 @@ static void do_job(Queue *queue, const Job *job) {
   Progress *const progress = queue->schedule->progress;
   const double started = seconds_on(CLOCK_MONOTONIC);
   Record *const records = NEW(&arena, Record, job->count);
-  (*job->runs)->runner->execute(&arena, job->runs, job->count,
-                                progress_begin_job(progress, thread, job->cost), records);
+  RunProgress *const share = progress_begin_job(progress, thread, job->cost);
+  if (job->count > 1) {
+    (*job->runs)->runner->execute_together(&arena, job->runs, job->count, share, records);
+  } else {
+    *records = run_execute(&arena, *job->runs, share);
+  }
   const double seconds = seconds_on(CLOCK_MONOTONIC) - started;
   bool is_kept = false;
 #pragma omp critical(keep)
-  is_kept = queue->schedule->keep(queue->schedule->context, job->runs, records, job->count, seconds);
+  is_kept =
+      queue->schedule->keep(queue->schedule->context, job->runs, records, job->count, seconds);
   if (!is_kept) {
 #pragma omp critical(queue)
     queue->has_failed = true;

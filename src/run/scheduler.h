@@ -10,7 +10,8 @@ typedef struct {
 
   /* Called as each run or ensemble finishes, by one thread at a time. The records last only for the
      call. `seconds` is how long they were waited for. After false, no further run starts. */
-  bool (*keep)(void *context, const Run *const *runs, const Record *records, size_t count, double seconds);
+  bool (*keep)(void *context, const Run *const *runs, const Record *records, size_t count,
+               double seconds);
   void *context;
 } Schedule;
 

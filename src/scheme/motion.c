@@ -66,9 +66,9 @@ static inline void find_resistance(const Motion *motion, double time, const doub
                                    const double *velocity, double *result, double *potential) {
   const Model *const model = motion->model;
   motion->stepper->work.force_evaluations++;
-  model->type->evaluate(model, time, position,
-                        &(Evaluation){model->potential ? NULL : potential, result,
-                                      NULL, motion->stepper->scratch});
+  model->type->evaluate(
+      model, time, position,
+      &(Evaluation){model->potential ? NULL : potential, result, NULL, motion->stepper->scratch});
   if (model->damping) {
     matrix_multiply(model->damping, velocity, motion->product);
     vector_add_scaled(model->size, result, 1, motion->product, result);

@@ -32,9 +32,9 @@ static inline void motion_gradient(Stepper *stepper, double time, const double *
                                    double *gradient, double *potential) {
   const Model *const model = stepper->model;
   stepper->work.force_evaluations++;
-  model->type->evaluate(model, time, position,
-                        &(Evaluation){model->potential ? NULL : potential,
-                                      gradient, NULL, stepper->scratch});
+  model->type->evaluate(
+      model, time, position,
+      &(Evaluation){model->potential ? NULL : potential, gradient, NULL, stepper->scratch});
 }
 
 /* Turns a force into its acceleration. */

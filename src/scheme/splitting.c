@@ -186,7 +186,8 @@ static void trace_step(const Stepper *stepper, double step, Trace *trace) {
     for (size_t i = 0; i < size; i++) {
       const NodeId push = sketch_scale(sketch, substep->kick * step, trace_inverse_mass(trace, i));
       if (!substep->stays) {
-        const NodeId pull = sketch_multiply(sketch, sketch_scale(sketch, drift, push), trace->kept[i]);
+        const NodeId pull =
+            sketch_multiply(sketch, sketch_scale(sketch, drift, push), trace->kept[i]);
         const NodeId shift =
             sketch_apply(sketch, OP_SUBTRACT, sketch_scale(sketch, drift, velocity[i]), pull);
         position[i] = sketch_apply(sketch, OP_ADD, position[i], shift);
@@ -215,7 +216,7 @@ const Family SPLITTING = {.name = "splitting",
                           .start = start,
                           .step = take_step,
                           .trace = trace_step,
-.can_trace = can_trace,
+                          .can_trace = can_trace,
                           .handles = FEATURE_FORCE,
                           .stage_count = stage_count,
                           .hash = hash_coefficients};

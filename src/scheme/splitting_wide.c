@@ -8,7 +8,8 @@ INLINE void move_lanes(const Move *move, bool drifts, size_t at, size_t count) {
   const Wide push = move->kick * wide_load(move->inverse_mass + at, count);
   if (drifts) {
     wide_store(move->position + at, count,
-               wide_load(move->position + at, count) + DRIFT(velocity, gradient, push, move->drift));
+               wide_load(move->position + at, count) +
+                   DRIFT(velocity, gradient, push, move->drift));
   }
   wide_store(move->velocity + at, count, velocity - push * gradient);
 }

@@ -6,7 +6,8 @@
 /* A small model's speed is the length of the chain from one force to the next position, so the
    position takes the force directly rather than through the new velocity. For numbers or vectors.
  */
-#define DRIFT(velocity, gradient, push, drift) ((drift) * (velocity) - ((drift) * (push)) * (gradient))
+#define DRIFT(velocity, gradient, push, drift)                                                     \
+  ((drift) * (velocity) - ((drift) * (push)) * (gradient))
 
 typedef struct {
   double kick, drift;

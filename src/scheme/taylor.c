@@ -89,7 +89,8 @@ static void start(Arena *arena, Stepper *stepper) {
   const size_t order = (size_t)(3 - 0.6 * log(tolerance));
   const Tape *const tape = find_tape(arena, stepper->model, order);
   Loop *const loop = stepper->private = NEW(arena, Loop, 1);
-  *loop = (Loop){tape, order,
+  *loop = (Loop){tape,
+                 order,
                  tolerance,
                  series_create(arena, size, order),
                  series_create(arena, size, order),

@@ -109,10 +109,12 @@ void trace_rate(Trace *trace, NodeId time, const NodeId *state, NodeId *rate) {
   trace->force_count++;
   for (size_t i = 0; i < size; i++) {
     if (model->damping && !model->equation) {
-      const NodeId drag = sketch_multiply(sketch, nodes_of(trace, DAMPING)[i], state[positions + i]);
+      const NodeId drag =
+          sketch_multiply(sketch, nodes_of(trace, DAMPING)[i], state[positions + i]);
       rest[i] = sketch_apply(sketch, OP_ADD, rest[i], drag);
     }
-    rest[i] = sketch_multiply(sketch, sketch_scale(sketch, -1, trace_inverse_mass(trace, i)), rest[i]);
+    rest[i] =
+        sketch_multiply(sketch, sketch_scale(sketch, -1, trace_inverse_mass(trace, i)), rest[i]);
   }
   memcpy(rate, state + positions, positions * sizeof *rate);
 }

@@ -24,9 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       }
     }
     const Tape tape = tape_compile(&arena, &graph, &outputs, 1);
-    double *const registers = NEW(&arena, double, tape.register_count);
-    registers[0] = expression_evaluate(expression, (double[]){0.5, -2});
-    tape_run(&tape, 0, registers);
+    const double at[] = {expression_evaluate(expression, (double[]){0.5, -2})};
+    tape_apply(&tape, at, 0, NEW(&arena, double, tape.register_count),
+               (TapeOutputs){NEW(&arena, double, outputs.count)});
   }
   arena_free(&arena);
   return 0;

@@ -15,8 +15,10 @@ typedef struct {
   size_t count, most;
 } Log;
 
-static bool note(void *context, const Run *run, const Record *record, double seconds) {
-  (void)run, (void)seconds;
+static bool note(void *context, const Run *const *runs, const Record *record, size_t count,
+                 double seconds) {
+  (void)runs, (void)seconds;
+  assert_int_equal(count, 1);
   Log *const log = context;
   log->steps[log->count++] = record->outcome.steps;
   return log->count != log->most;

@@ -29,7 +29,7 @@ static inline Run spring_run(Arena *arena, const char *scheme, double end_time, 
                            .velocity = &START[1],
                            .mass = matrix_create_diagonal(arena, 1),
                            .total_mass = 1,
-.probe = FIRST_COORDINATES,
+                           .probe = FIRST_COORDINATES,
                            .pattern = pattern_dense(arena, 1, 1)};
   problem->model.mass.values[0] = 1;
   return (Run){.runner = &BUILTIN_RUNNER,

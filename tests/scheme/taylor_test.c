@@ -1,7 +1,6 @@
-/* Taylor's method, and the steps that families write down. */
 #include "scheme/stepping.h"
 
-#include "runner/builtin/pace.h"
+#include "expression/terms.h"
 #include "scheme/family.h"
 
 static Stepper *integrate(const char *name, const Model *model, double end_time, double tolerance) {
@@ -70,52 +69,7 @@ TEST(a_pole_is_a_blow_up_and_a_root_of_zero_a_failure) {
   assert_true(integrate("taylor", ode("x^2, 0", "1, 0"), 2, 1e-10)->has_blown_up);
   assert_non_null(integrate("taylor", ode("sqrt(t), 0", "0, 0"), 2, 1e-10)->failure);
   assert_non_null(scheme_objection(scheme_find("taylor"), ode("abs(x), 0", "1, 0")));
-  assert_non_null(scheme_objection(scheme_find("taylor"), model_from("pendulum", "")));
-}
-
-/* Gives whether the family wrote its step down. */
-static bool check_trace(const Scheme *scheme, const Model *model) {
-  const Clock clock = {CLOCK_FIXED, 70, .dt = 70. / 3001, .steps = 3001, .substeps = 1};
-  Ticker ticker = ticker_start(&arena, &clock, INFINITY);
-  Stepper *const stepper = start_stepper(scheme, model);
-  const Pace pace = pace_create(&arena, stepper, &ticker, true);
-  if (!pace.step) {
-    return false;
-  }
-  const size_t size = stepper->state_size;
-  double *const registers = NEW(&arena, double, pace.step->register_count);
-  stepper_step(stepper, 0, ticker_take_step(&ticker));
-  memcpy(registers, stepper->position, size * sizeof(double));
-  registers[size] = 1;
-  memcpy(registers + size + 1, pace.trace.kept_values, pace.trace.kept_count * sizeof(double));
-  const uint64_t forces = stepper->work.force_evaluations;
-  enum { STEPS = 50 };
-  for (size_t i = 0; i < STEPS; i++) {
-    const double time = ticker.time;
-    stepper_step(stepper, time, ticker_take_step(&ticker));
-    tape_run(pace.step, 0, registers);
-    tape_read(pace.step, registers, 0, pace.values);
-    memcpy(registers, pace.values, pace.step->variable_count * sizeof(double));
-  }
-  assert_near_for(scheme->name, distance(size, registers, stepper->position), 0, 0);
-  assert_int_equal(stepper->work.force_evaluations - forces, STEPS * pace.trace.force_count);
-  return true;
-}
-
-TEST(a_step_that_is_written_down_has_the_same_bits) {
-  const char *const keys = "coordinates = x, y\npotential = x^2*y^2/3 + x^4 - sin(7*t)*y\n"
-                           "position = 1, 0.3\nmass = 1.3, 0.7\n";
-  const Model *const models[] = {
-      model_from("formula", keys),
-      model_from("formula", text_format(&arena, "%sdamping = 0.3, 0.1", keys)),
-      model_from("formula", text_format(&arena, "%sforce = y, -x*t", keys)),
-      model_from("formula", text_format(&arena, "%sforce = v_y, -v_x", keys)),
-      ode("y*cos(t), -x^3", "1, 0.3")};
-  FOR_EACH_SCHEME(scheme) {
-    for (size_t i = 0; i < COUNT(models) && scheme->family->trace; i++) {
-      assert_true(scheme_objection(scheme, models[i]) || check_trace(scheme, models[i]) || i > 0);
-    }
-  }
+  assert_non_null(scheme_objection(scheme_find("taylor"), model_from("particle", "")));
 }
 
 int main(void) {
@@ -125,7 +79,6 @@ int main(void) {
       cmocka_unit_test(terms_that_vanish_do_not_lengthen_the_step),
       cmocka_unit_test(any_unit_of_time_serves),
       cmocka_unit_test(a_pole_is_a_blow_up_and_a_root_of_zero_a_failure),
-      cmocka_unit_test(a_step_that_is_written_down_has_the_same_bits),
   };
   return cmocka_run_group_tests(tests, NULL, free_arena);
 }

@@ -47,8 +47,9 @@ static ValueId copy_of(const Block *block, ValueId value, size_t copy) {
 ValueId block_input(Block *block, Address address) {
   const ValueId first = (ValueId)block->values.count;
   for (size_t k = 0; k < (address.is_shared ? 1 : block->copies); k++) {
-    LIST_PUSH(block->arena, block->values,
-              (Value){{IN_MEMORY, of_copy(block, address, k)}, true, true, (uint8_t)k, IN_MEMORY, 0});
+    LIST_PUSH(
+        block->arena, block->values,
+        (Value){{IN_MEMORY, of_copy(block, address, k)}, true, true, (uint8_t)k, IN_MEMORY, 0});
   }
   return first;
 }
@@ -58,12 +59,13 @@ static ValueId append(Block *block, Action action) {
   for (size_t k = 0; k < block->copies; k++) {
     LIST_PUSH(block->arena, block->values,
               (Value){.now.vector = IN_MEMORY, .copy = (uint8_t)k, .wanted = IN_MEMORY});
-    LIST_PUSH(block->arena, block->actions,
-              (Action){action.kind,
-                       action.operation,
-                       first + (ValueId)k,
-                       {copy_of(block, action.operands[0], k), copy_of(block, action.operands[1], k)},
-                       of_copy(block, action.address, k)});
+    LIST_PUSH(
+        block->arena, block->actions,
+        (Action){action.kind,
+                 action.operation,
+                 first + (ValueId)k,
+                 {copy_of(block, action.operands[0], k), copy_of(block, action.operands[1], k)},
+                 of_copy(block, action.address, k)});
   }
   return first;
 }
@@ -126,11 +128,10 @@ typedef struct {
 } Emitter;
 
 static Emitter start_emitter(const Block *block, Assembler *assembler) {
-  Emitter emitter = {block,
-                     assembler,
-                     arena_copy(block->arena, block->values.items, block->values.count, sizeof(Value)),
-                     NEW(block->arena, NextUses, block->actions.count),
-                     .vector_count = vector_count(assembler)};
+  Emitter emitter = {
+      block, assembler,
+      arena_copy(block->arena, block->values.items, block->values.count, sizeof(Value)),
+      NEW(block->arena, NextUses, block->actions.count), .vector_count = vector_count(assembler)};
   Value *const values = emitter.values;
   for (size_t i = 0; i < block->values.count; i++) {
     values[i].next_use = NEVER;

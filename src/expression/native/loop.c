@@ -95,8 +95,9 @@ static void add_node(Writer *writer, NodeId id) {
   if (node.operation <= OP_VARIABLE) {
     roles[id].before = block_input(&writer->before, roles[id].address);
   } else if (!roles[id].changes) {
-    roles[id].before = block_compute(&writer->before, node.operation,
-                                     roles[node.operands[0]].before, roles[node.operands[1]].before);
+    roles[id].before =
+        block_compute(&writer->before, node.operation, roles[node.operands[0]].before,
+                      roles[node.operands[1]].before);
   } else {
     const ValueId a = in_turn(writer, node.operands[0]), b = in_turn(writer, node.operands[1]);
     roles[id].in_turn = block_compute(&writer->turn, node.operation, a, b);
@@ -114,9 +115,9 @@ typedef struct {
 
 static ValueId assigned_value(Writer *writer, const Assignment *assignment) {
   const NodeId next = writer->source.next[assignment->variable];
-  return assignment->is_copied           ? assignment->copy
+  return assignment->is_copied         ? assignment->copy
          : writer->roles[next].changes ? writer->roles[next].in_turn
-                                         : block_copy(&writer->turn, in_turn(writer, next));
+                                       : block_copy(&writer->turn, in_turn(writer, next));
 }
 
 static void add_nodes(Writer *writer) {
@@ -182,7 +183,8 @@ NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *n
   }
   Hash hash = hash_bytes(hash_number((Hash){0}, (double)width), shape, count * sizeof *shape);
   hash = hash_bytes(hash, next, changing_count * sizeof *next);
-  const Routine routine = routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width});
+  const Routine routine =
+      routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width});
   loop.scratch = NEW(arena, double, routine.scratch_size);
   memcpy(&loop.code, &routine.code, sizeof loop.code); /* ISO C has no such cast */
   return loop;

@@ -1,6 +1,6 @@
-/* The machine code that this call has made. It holds operations, positions and the addresses of this
-   program's functions: none of the user's text, and none of the numbers. So runs that differ only in
-   their numbers share it. */
+/* The machine code that this call has made. It holds operations, positions and the addresses of
+   this program's functions: none of the user's text, and none of the numbers. So runs that differ
+   only in their numbers share it. */
 #pragma once
 
 #include "base/hash.h"

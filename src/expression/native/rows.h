@@ -1,5 +1,5 @@
-/* Outputs of a tape that are alike, such as the forces along a chain, are a row: each is computed as
-   the one before it, from the registers that follow. One loop can then take them in vectors. */
+/* Outputs of a tape that are alike, such as the forces along a chain, are a row: each is computed
+   as the one before it, from the registers that follow. One loop can then take them in vectors. */
 #pragma once
 
 #include "expression/tape.h"

@@ -83,7 +83,8 @@ static ValueId as_operand(Writer *writer, Use user, Use operand) {
       block_store(&writer->singles, known_of(writer, operand)->value, address);
     }
     address.is_shared = true;
-    *shared = (Known){block_input(block_of(writer, user), address), (uint32_t)writer->rows.count + 1};
+    *shared =
+        (Known){block_input(block_of(writer, user), address), (uint32_t)writer->rows.count + 1};
   }
   return shared->value;
 }
@@ -165,7 +166,8 @@ static void emit_turns(Assembler *assembler, const Row *row, size_t begin, size_
   x86_set_index(assembler, (int32_t)(begin * size));
   const size_t start = assembler->bytes.count;
   block_emit(&row->block, assembler);
-  x86_repeat(assembler, POINTER_INDEX, (int8_t)(assembler->lanes * size), (int32_t)(end * size), start);
+  x86_repeat(assembler, POINTER_INDEX, (int8_t)(assembler->lanes * size), (int32_t)(end * size),
+             start);
 }
 
 /* The vectors at the ends overlap the others, whose stores are then aligned. */

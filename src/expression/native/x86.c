@@ -22,8 +22,9 @@ static const unsigned KEPT[] = {POINTER_VARIABLES, POINTER_NUMBERS, POINTER_SCRA
 static void put(Assembler *assembler, uint64_t bytes, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (assembler->bytes.count == assembler->bytes.capacity) {
-      assembler->bytes.items = arena_make_room(assembler->arena, assembler->bytes.items,
-                                               assembler->bytes.count, &assembler->bytes.capacity, 1);
+      assembler->bytes.items =
+          arena_make_room(assembler->arena, assembler->bytes.items, assembler->bytes.count,
+                          &assembler->bytes.capacity, 1);
     }
     assembler->bytes.items[assembler->bytes.count++] = (uint8_t)(bytes >> 8 * i);
   }

@@ -55,7 +55,8 @@ static bool take_steps(Lockstep *lockstep, Ticker *ticker, Watch *watch, RunProg
       poll = ticker->taken + STEPS_BETWEEN_POLLS;
       poll = poll < ticker->step_count ? poll : ticker->step_count;
       if (progress) {
-        atomic_store_explicit(progress, ticker->time / ticker->clock.end_time, memory_order_relaxed);
+        atomic_store_explicit(progress, ticker->time / ticker->clock.end_time,
+                              memory_order_relaxed);
       }
       if (seconds_on(CLOCK_MONOTONIC) > ticker->deadline || !any_is_finite(lockstep)) {
         return false;
@@ -78,7 +79,8 @@ static void execute_in_lockstep(Arena *arena, const Run *const *runs, size_t cou
   const Clock *const clock = &(*runs)->clock;
   Stepper **const steppers = NEW(arena, Stepper *, count);
   for (size_t i = 0; i < count; i++) {
-    steppers[i] = stepper_create(arena, runs[i]->scheme, &runs[i]->problem->model, runs[i]->solver, 0);
+    steppers[i] =
+        stepper_create(arena, runs[i]->scheme, &runs[i]->problem->model, runs[i]->solver, 0);
   }
   Lockstep *const lockstep = lockstep_create(arena, steppers, count, clock);
   if (!lockstep) {
@@ -92,10 +94,12 @@ static void execute_in_lockstep(Arena *arena, const Run *const *runs, size_t cou
   }
   const double wall_time = ticker_wall_time(&ticker);
   for (size_t i = 0; i < count; i++) {
-    const uint64_t forces = steppers[i]->work.force_evaluations + (clock->steps - 1) * lockstep->force_count;
+    const uint64_t forces =
+        steppers[i]->work.force_evaluations + (clock->steps - 1) * lockstep->force_count;
     records[i] = (Record){.message = "",
-                          .outcome = {STATUS_OK, .is_reusable = true, .steps = clock->steps, .dt = clock->dt,
-                                      .time = ticker.time, .wall_time = wall_time, .force_evaluations = forces}};
+                          .outcome = {STATUS_OK, .is_reusable = true, .steps = clock->steps,
+                                      .dt = clock->dt, .time = ticker.time, .wall_time = wall_time,
+                                      .force_evaluations = forces}};
   }
   watch_finish(&watch, ticker.time, records);
   for (size_t i = 0; i < count; i++) {

@@ -21,8 +21,9 @@ Lanes lanes_create(Arena *arena, const Run *const *runs, Stepper *const *stepper
   /* Only the lines of [observe] hold a run's own constants. */
   const bool are_alike = run_sampling(*runs).observed.count == 0;
   for (size_t lane = 0; lane < count; lane++) {
-    gauges[lane] = gauge_create(arena, steppers[lane],
-                                lane > 0 && are_alike ? gauges->readings : run_readings(arena, runs[lane]));
+    gauges[lane] =
+        gauge_create(arena, steppers[lane],
+                     lane > 0 && are_alike ? gauges->readings : run_readings(arena, runs[lane]));
   }
   return (Lanes){count,
                  lockstep ? lockstep->width : 1,

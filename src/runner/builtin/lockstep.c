@@ -85,11 +85,13 @@ static void read_steppers(const Lockstep *lockstep) {
   }
 }
 
-Lockstep *lockstep_create(Arena *arena, Stepper *const *steppers, size_t count, const Clock *clock) {
+Lockstep *lockstep_create(Arena *arena, Stepper *const *steppers, size_t count,
+                          const Clock *clock) {
   const Model *const model = (*steppers)->model;
   const Layout layout = layout_for((*steppers)->state_size);
   const size_t width = native_loop_width(count);
-  double *const rows = NEW(arena, double, (layout.parameters + trace_parameter_count(model)) * width);
+  double *const rows =
+      NEW(arena, double, (layout.parameters + trace_parameter_count(model)) * width);
   Lockstep *const lockstep = NEW(arena, Lockstep, 1);
   *lockstep = (Lockstep){count,
                          width,
@@ -105,7 +107,8 @@ Lockstep *lockstep_create(Arena *arena, Stepper *const *steppers, size_t count, 
     write_energy(arena, lockstep, clock, layout);
   }
   for (size_t lane = 0; lane < width; lane++) {
-    trace_parameters(stepper_of(lockstep, lane)->model, rows + layout.parameters * width + lane, width);
+    trace_parameters(stepper_of(lockstep, lane)->model, rows + layout.parameters * width + lane,
+                     width);
   }
   read_steppers(lockstep);
   return lockstep->step.code && (lockstep->energy.code || model->lacks_energy) ? lockstep : NULL;

@@ -13,6 +13,12 @@ static const double STEP_OVERHEAD = 16;
 static const double SLIGHT_COST = 2e5, BEARABLE_COST = 5e8;
 static const double FEW_STEPS = 40960, FEW_STEPS_COST = 4e9;
 
+static Record execute(Arena *arena, const Run *run, RunProgress *progress) {
+  Record record;
+  ensemble_execute(arena, &run, 1, progress, &record);
+  return record;
+}
+
 static double cost(const Run *run) {
   return run_expected_steps(run) * scheme_step_cost(run->scheme) *
          ((double)model_unknowns(&run->problem->model) + STEP_OVERHEAD);
@@ -58,8 +64,9 @@ static const char *needs_trust(Arena *arena, const Run *run, Place *place) {
 }
 
 const Runner BUILTIN_RUNNER = {
-    .execute = ensemble_execute,
+    .execute = execute,
     .kinship = ensemble_kinship,
+    .execute_together = ensemble_execute,
     .cost = cost,
     .memory = memory,
     .expense = expense,

@@ -72,9 +72,9 @@ static inline void take_glance(Sampler *sampler, const Glance *glance, double ti
 static bool read_sample(Sampler *sampler, double time) {
   const Lanes *const lanes = sampler->lanes;
   take_glance(sampler, &sampler->at_samples, time);
-  return lanes->lockstep ||
-         (lanes->model->lacks_energy ? vector_is_finite(model_state_size(lanes->model), lanes->state)
-                                     : isfinite(*lanes->energies));
+  return lanes->lockstep || (lanes->model->lacks_energy
+                                 ? vector_is_finite(model_state_size(lanes->model), lanes->state)
+                                 : isfinite(*lanes->energies));
 }
 
 static void keep_sample(Sampler *sampler, double time) {
@@ -245,7 +245,8 @@ static void open_channels(Sampler *sampler, const Sampling *sampling) {
   }
   sampler->at_samples = create_glance(sampler, false);
   sampler->at_looks = create_glance(sampler, true);
-  const bool is_dear = sampler->at_looks.needs_energies || sampler->at_looks.dial.sources & DEAR_SOURCES;
+  const bool is_dear =
+      sampler->at_looks.needs_energies || sampler->at_looks.dial.sources & DEAR_SOURCES;
   sampler->look_spacing = !is_asked ? fmax(2 * stride, LEAST_UNASKED_SPACING)
                           : is_dear ? stride / MOST_DEAR_LOOKS
                                     : 1;

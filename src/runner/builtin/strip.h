@@ -24,7 +24,8 @@ static inline Strip strip_create(Arena *arena, const double *row, size_t width, 
 static inline void strip_flush(const Strip *strip, size_t sample) {
   if (strip->width > 1) {
     CHOOSE_KERNELS(strip_kernels)
-        ->turn(strip->tile, strip->width, strip->values + sample - sample % TILE_ROWS, strip->pitch);
+        ->turn(strip->tile, strip->width, strip->values + sample - sample % TILE_ROWS,
+               strip->pitch);
   }
 }
 
@@ -34,7 +35,8 @@ static inline void strip_keep(const Strip *strip, size_t sample) {
     strip->values[sample] = *strip->row;
     return;
   }
-  memcpy(strip->tile + sample % TILE_ROWS * strip->width, strip->row, strip->width * sizeof(double));
+  memcpy(strip->tile + sample % TILE_ROWS * strip->width, strip->row,
+         strip->width * sizeof(double));
   if (sample % TILE_ROWS == TILE_ROWS - 1) {
     strip_flush(strip, sample);
   }

@@ -14,7 +14,8 @@ INLINE void turn_square(const double *rows, size_t width, double *columns, size_
   UNROLLED (size_t bit = 1; bit < LANES; bit *= 2) {
     UNROLLED (size_t i = 0; i < LANES / 2; i++) {
       shuffled[2 * i] = SHUFFLE(WideBits, square[i], square[i + LANES / 2], EACH_LANE(LOW_HALVES));
-      shuffled[2 * i + 1] = SHUFFLE(WideBits, square[i], square[i + LANES / 2], EACH_LANE(HIGH_HALVES));
+      shuffled[2 * i + 1] =
+          SHUFFLE(WideBits, square[i], square[i + LANES / 2], EACH_LANE(HIGH_HALVES));
     }
     UNROLLED (size_t i = 0; i < LANES; i++) {
       square[i] = shuffled[i];

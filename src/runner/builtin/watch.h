@@ -13,7 +13,8 @@ typedef struct {
 
 /* The arguments are those of lanes_create and sampler_create. The watch must stay where it is. */
 static inline void watch_start(Arena *arena, Watch *watch, const Run *const *runs,
-                               Stepper *const *steppers, const Lockstep *lockstep, uint64_t step_count) {
+                               Stepper *const *steppers, const Lockstep *lockstep,
+                               uint64_t step_count) {
   watch->lanes = lanes_create(arena, runs, steppers, lockstep);
   watch->sampler = sampler_create(arena, *runs, &watch->lanes, step_count);
   watch->witness = witness_create(arena, *runs, &watch->lanes, step_count);

@@ -93,11 +93,15 @@ void witness_keep(Witness *witness, double reached, double time) {
 
 Witness witness_create(Arena *arena, const Run *run, Lanes *lanes, uint64_t step_count) {
   const Model *const model = lanes->model;
-  Witness witness = {arena, lanes, step_count, run->clock.steps > 0,
+  Witness witness = {arena,
+                     lanes,
+                     step_count,
+                     run->clock.steps > 0,
                      .energy_due = model->lacks_energy ? INFINITY : 0,
                      .energies = NEW(arena, EnergyBands, lanes->count)};
   witness.followed = witness_choose(arena, model, &witness.quantities, &witness.followed_count);
-  witness.tracker = tracker_create(arena, witness.followed_count * lanes->width, run->clock.end_time);
+  witness.tracker =
+      tracker_create(arena, witness.followed_count * lanes->width, run->clock.end_time);
   if (lanes->lockstep) {
     witness.scales = lanes->lockstep->scales;
   } else {
@@ -111,7 +115,8 @@ Witness witness_create(Arena *arena, const Run *run, Lanes *lanes, uint64_t step
 static void finish_quantities(const Witness *witness, size_t lane, Record *record) {
   const Model *const model = witness->lanes->model;
   const size_t width = witness->lanes->width, count = witness->quantities.count;
-  Quantity *const quantities = arena_copy(witness->arena, witness->quantities.items, count, sizeof(Quantity));
+  Quantity *const quantities =
+      arena_copy(witness->arena, witness->quantities.items, count, sizeof(Quantity));
   record->quantities = (Quantities){quantities, count, count};
   for (Quantity *quantity = quantities; quantity < quantities + count; quantity++) {
     const size_t *const followed = witness->followed + quantity->first;
@@ -119,7 +124,8 @@ static void finish_quantities(const Witness *witness, size_t lane, Record *recor
       const size_t row = model->mesh ? followed[k] >= model->position_size : followed[k];
       quantity->scale = fmax(quantity->scale, witness->scales[row * width + lane]);
     }
-    quantity->end = quantity->count == 1 ? witness->lanes->state[*followed * width + lane] : (double)NAN;
+    quantity->end =
+        quantity->count == 1 ? witness->lanes->state[*followed * width + lane] : (double)NAN;
     double *const scale = quantity->role == QUANTITY_VELOCITY ? &record->outcome.velocity_scale
                                                               : &record->outcome.position_scale;
     *scale = fmax(*scale, quantity->scale);

@@ -14,21 +14,21 @@ typedef struct {
   Quantities quantities; /* with their components in the track */
   size_t *followed;      /* the position in the state of each of those */
   size_t followed_count;
-  double *scales;        /* a row for each component of the state; for a mesh, for its two fields */
-  Tracker tracker; /* of the rows that are followed */
+  double *scales;     /* a row for each component of the state; for a mesh, for its two fields */
+  Tracker tracker;    /* of the rows that are followed */
   size_t checkpoint;  /* that the rows are for */
   double row_due;     /* the step of the next row */
   size_t energy_mark; /* and of the next energy */
   double energy_due;
-  double due; /* the earlier of the two */
+  double due;            /* the earlier of the two */
   EnergyBands *energies; /* of each lane */
 } Witness;
 
 /* Keeps the initial state. `step_count` is 0 for an adaptive scheme. */
 Witness witness_create(Arena *arena, const Run *run, Lanes *lanes, uint64_t step_count);
 
-/* Call it after every step that a stepper takes. False if the state is not finite. 0 x is 0 for a finite x and NaN
-   otherwise, which tests a state without a branch. */
+/* Call it after every step that a stepper takes. False if the state is not finite. 0 x is 0 for a
+   finite x and NaN otherwise, which tests a state without a branch. */
 static inline bool witness_measure(Witness *witness) {
   const Stepper *const stepper = witness->lanes->gauges->stepper;
   double *restrict const scales = witness->scales;

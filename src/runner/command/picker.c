@@ -14,7 +14,8 @@ Picker picker_create(Arena *arena, const Clock *clock, uint64_t intervals, size_
 }
 
 void picker_keep_extremes(Picker *picker) {
-  picker->swings = swings_create(picker->arena, picker->width < MOST_SWINGS ? picker->width : MOST_SWINGS);
+  picker->swings =
+      swings_create(picker->arena, picker->width < MOST_SWINGS ? picker->width : MOST_SWINGS);
 }
 
 void picker_prepare_to_interpolate(Picker *picker) {

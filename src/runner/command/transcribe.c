@@ -88,6 +88,7 @@ static void keep_extremes(Transcript *transcript, const Origin *origin, const ch
   if (is_wanted && origin->column < picker->swings.count) {
     swings_collect(transcript->arena, &picker->swings, origin->column, slot, &transcript->extremes);
   }
+}
 
 static bool is_drawn(const Transcript *transcript, const char *name) {
   const Sampling sampling = run_sampling(transcript->run);
@@ -332,8 +333,7 @@ static void keep_parts(Transcript *transcript, const Columns *columns) {
   keep_states(transcript);
   keep_own_error(transcript);
   (transcript->model ? observe_model : observe_columns)(transcript);
-  transcript->record.arrays[ARRAY_EXTREMES] =
-      extremes_array(transcript->extremes);
+  transcript->record.arrays[ARRAY_EXTREMES] = extremes_array(transcript->extremes);
 }
 
 static void conclude(Transcript *transcript, const char *failure) {
