@@ -70,16 +70,24 @@ LIBRARY_FILES = \
   src/expression/expression.h \
   src/expression/graph.c \
   src/expression/graph.h \
+  src/expression/native/block.c \
+  src/expression/native/block.h \
+  src/expression/native/loop.c \
+  src/expression/native/loop.h \
+  src/expression/native/routines.c \
+  src/expression/native/routines.h \
+  src/expression/native/rows.c \
+  src/expression/native/rows.h \
+  src/expression/native/tape_code.c \
+  src/expression/native/tape_code.h \
+  src/expression/native/x86.c \
+  src/expression/native/x86.h \
   src/expression/operations.c \
   src/expression/parse.c \
   src/expression/sketch.c \
   src/expression/sketch.h \
   src/expression/tape.c \
   src/expression/tape.h \
-  src/expression/tape_print.c \
-  src/expression/tape_print.h \
-  src/expression/tape_rows.c \
-  src/expression/tape_rows.h \
   src/expression/tape_run.c \
   src/expression/tape_wide.h \
   src/expression/taylor.c \
@@ -252,6 +260,8 @@ LIBRARY_FILES = \
   src/model/oscillator.c \
   src/model/particle.c \
   src/model/pendulum.c \
+  src/model/potential.c \
+  src/model/potential.h \
   src/model/residual.c \
   src/model/residual.h \
   src/model/rigid_body.c \
@@ -408,6 +418,7 @@ LIBRARY_FILES = \
   src/results/trend.h \
   src/run/extremes.c \
   src/run/extremes.h \
+  src/run/extremes_wide.h \
   src/run/gauge.c \
   src/run/gauge.h \
   src/run/history.c \
@@ -427,20 +438,25 @@ LIBRARY_FILES = \
   src/run/scheduler.h \
   src/run/track.c \
   src/run/track.h \
+  src/runner/builtin/ensemble.c \
+  src/runner/builtin/ensemble.h \
   src/runner/builtin/execute.c \
   src/runner/builtin/execute.h \
-  src/runner/builtin/native.c \
-  src/runner/builtin/native.h \
-  src/runner/builtin/pace.c \
-  src/runner/builtin/pace.h \
+  src/runner/builtin/lanes.c \
+  src/runner/builtin/lanes.h \
+  src/runner/builtin/lockstep.c \
+  src/runner/builtin/lockstep.h \
   src/runner/builtin/referee.c \
   src/runner/builtin/referee.h \
   src/runner/builtin/runner.c \
   src/runner/builtin/runner.h \
   src/runner/builtin/sampler.c \
   src/runner/builtin/sampler.h \
+  src/runner/builtin/strip.h \
+  src/runner/builtin/strip_wide.h \
   src/runner/builtin/ticker.c \
   src/runner/builtin/ticker.h \
+  src/runner/builtin/watch.h \
   src/runner/builtin/witness.c \
   src/runner/builtin/witness.h \
   src/runner/builtin/witness_wide.h \
@@ -689,6 +705,8 @@ WIDE_FILES = \
   src/linalg/matrix_wide.c \
   src/linalg/vector_wide.c \
   src/model/gravitation_wide.c \
+  src/run/extremes_wide.c \
+  src/runner/builtin/strip_wide.c \
   src/runner/builtin/witness_wide.c \
   src/scheme/splitting_wide.c \
   src/solve/iteration_wide.c
@@ -715,6 +733,7 @@ UNIT_TESTS = \
   tests/results/compare_test \
   tests/run/scheduler_test \
   tests/runner/command_table_test \
+  tests/runner/ensemble_test \
   tests/runner/execute_test \
   tests/scheme/catalogue_test \
   tests/scheme/conditions_test \

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       }
     }
     const Tape tape = tape_compile(&arena, &graph, &outputs, 1);
-    const double at[] = {expression_evaluate(expression, (double[]){0.5, -2})};
+    const double at[] = {expression_evaluate(expression, (double[]){0.5, -2}), 0};
     tape_apply(&tape, at, 0, NEW(&arena, double, tape.register_count),
                (TapeOutputs){NEW(&arena, double, outputs.count)});
   }
