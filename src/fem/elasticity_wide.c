@@ -31,6 +31,8 @@ INLINE void zero_held(Form form, const Job *job, size_t batch, NodeVectors vecto
 }
 
 INLINE void gather(Form form, const Job *job, size_t batch, NodeVectors u) {
+  prefetch_ahead(job->batches->unknowns + batch * NODE_COUNT * LANES,
+                 NODE_COUNT * LANES * sizeof(uint32_t), PREFETCH_DISTANCE / 2);
   EACH_NODE (node) {
     const uint32_t *const unknowns = job->batches->unknowns + (batch * NODE_COUNT + node) * LANES;
     /* Components come in pairs: x and y, and in three dimensions also y and z. */
@@ -106,6 +108,7 @@ INLINE void visit_point(Form form, const Job *job, size_t batch, size_t index, N
   const size_t size = 1 + form.dimension * form.dimension;
   const Wide *const geometry =
       (const Wide *)job->batches->geometry + (batch * point_count(form, job) + index) * size;
+  prefetch_ahead(geometry, size * sizeof *geometry, PREFETCH_DISTANCE);
   point->weight = geometry[0];
   point->inverse = geometry + 1;
   point->shape = &job->batches->rule.shapes[index];

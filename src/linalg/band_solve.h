@@ -100,6 +100,7 @@ static void solve_forward(const TileBand *band, size_t begin, size_t end, Real *
       known[j] = x[column * TILE + j];
     }
     for (size_t below = 1; below < count; below++) {
+      prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, PREFETCH_DISTANCE);
       wide[column + below] -= unit * tile_times(finished_tile(tiles, below), true, known);
     }
     wide[column] = tile_times(tiles, false, known);
@@ -131,6 +132,7 @@ static void solve_backward(const TileBand *band, size_t begin, size_t end, Real 
     CLEAR(products);
     /* The row solved last comes last, so that the others need not wait for it. */
     for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
+      prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, -PREFETCH_DISTANCE);
       UNROLLED (size_t j = 0; j < TILE; j++) {
         products[j] += unpack(finished_tile(tiles, below), j) * wide[column + below];
       }
