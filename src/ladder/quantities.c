@@ -67,7 +67,7 @@ static Series final_errors(Arena *arena, const Evidence *evidence, size_t positi
 }
 
 static void judge_along_motion(Arena *arena, Trial *trial, const Evidence *evidence,
-                               Extract extract, Judgement *judgement) {
+                               const bool *is_far_in_part, Extract extract, Judgement *judgement) {
   const Record *const finest = evidence->jobs.items[evidence->jobs.count - 1]->record;
   const Claim claim = trial_claim(trial, judgement->promise);
   const bool is_proven = claim.is_proven;
@@ -78,8 +78,7 @@ static void judge_along_motion(Arena *arena, Trial *trial, const Evidence *evide
     extract.takes_errors = false;
     const Series values = evidence_series(arena, evidence, extract);
     Finding closing = judge_series(&values, claim);
-    const bool is_far =
-        extract.quantities->role != QUANTITY_ERROR && are_far_apart(evidence, extract.until);
+    const bool is_far = extract.quantities->role != QUANTITY_ERROR && is_far_in_part[i];
     if (is_far && closing.verdict == VERDICT_BELOW && closing.order > 0) {
       closing.verdict = VERDICT_INCONCLUSIVE;
       closing.order = closing.uncertainty = NAN;
@@ -112,7 +111,8 @@ static void try_shorter_runs(Arena *arena, const Trial *trial, Extract extract,
   }
 }
 
-static Judgement judge_quantity(Trial *trial, const Evidence *evidence, size_t position) {
+static Judgement judge_quantity(Trial *trial, const Evidence *evidence, const bool *is_far_in_part,
+                                size_t position) {
   const Job *const finest = evidence->jobs.items[evidence->jobs.count - 1];
   const Quantity *const quantity = &finest->record->quantities.items[position];
   Judgement judgement = {quantity->name, .promise = finest->run.runner->promise(
@@ -125,7 +125,7 @@ static Judgement judge_quantity(Trial *trial, const Evidence *evidence, size_t p
     weigh(trial, &judgement, judge_series(&series, trial_claim(trial, judgement.promise)),
           LAST_CHECKPOINT);
   } else {
-    judge_along_motion(&arena, trial, evidence, extract, &judgement);
+    judge_along_motion(&arena, trial, evidence, is_far_in_part, extract, &judgement);
   }
   if (judgement.finding.verdict != VERDICT_BELOW && trial->shorter.count > 0) {
     try_shorter_runs(&arena, trial, extract, &judgement);
@@ -154,10 +154,14 @@ void quantities_judge(Trial *trial) {
   const Quantities *const quantities =
       evidence.jobs.count > 0 ? &evidence.jobs.items[evidence.jobs.count - 1]->record->quantities
                               : &(Quantities){0};
+  bool is_far_in_part[COUNT(PARTS)];
+  for (size_t i = 0; i < COUNT(PARTS); i++) {
+    is_far_in_part[i] = are_far_apart(&evidence, PARTS[i]);
+  }
   for (size_t i = 0; i < quantities->count; i++) {
     if (is_judged(trial, &evidence, &quantities->items[i])) {
       LIST_PUSH(trial->subject->survey->arena, trial->quantities,
-                judge_quantity(trial, &evidence, i));
+                judge_quantity(trial, &evidence, is_far_in_part, i));
     }
   }
   arena_free(&arena);

@@ -36,6 +36,8 @@ static bool advance(Case *subject) {
 static void survey_case(Case *subject) {
   for (size_t i = 0; i < subject->trials.count; i++) {
     Trial *const trial = subject->trials.items[i];
+    trial->rungs.capacity = trial->ladder->levels.count;
+    trial->rungs.items = NEW(subject->survey->arena, Rung, trial->rungs.capacity);
     for (size_t k = 0; k < trial->ladder->levels.count; k++) {
       trial_add_rung(trial, trial->ladder->levels.items[k], false);
     }
