@@ -590,6 +590,8 @@ LIBRARY_FILES = \
   src/solve/stage.h \
   src/solve/stage_equations.c \
   src/solve/stage_equations.h \
+  src/solve/subspace.c \
+  src/solve/subspace.h \
   src/solve/tangent.c \
   src/solve/tangent.h \
   src/store/basis.c \

@@ -1,6 +1,7 @@
 """What a solid's study spends beside its listed runs: references, dt = auto and probes."""
 
 import pytest
+from conftest import SOURCE
 
 STIFF = "young = 5e5"
 SUDDEN = "gravity = 0, -9.8"
@@ -58,3 +59,28 @@ def test_two_probes_confirm_the_limit_of_a_linear_solid(sweep, scheme, limit, lo
     row = sweep.row("stability")
     assert row["measured_dt"] == pytest.approx(limit / row["omega_max"], rel=0.005)
     assert [run["status"] for run in sweep.rows("runs", role="stability")] == ["diverged", "ok"]
+
+
+@pytest.mark.parametrize("scheme, stages", [("sdirk4", 5), ("bdf2", 1), ("bathe", 0)])
+@pytest.mark.parametrize("more", [
+    "", "degree = 2\ndamping_stiffness = 1e-5", "penalty = 1e12",
+    "[support pull]\non = xmax\ndisplacement = 1e-11 * sin(40 * t)^3, 0"])
+def test_a_linear_solid_gets_its_answer_from_about_one_solve_a_stage(sweep, scheme, stages, more):
+    """At strains of 1e-10, stvk is the same material, but is not known to be linear."""
+    rows = []
+    for material in "linear", "stvk":
+        sweep.study(beam(f"young = 5e7\nmaterial = {material}\n"
+                         f"load_on = ymax\nload = 0, -1e-4 * sin(40 * t)^4\n{more}",
+                         f"scheme = {scheme}\nsteps = 60", "[reference]\nscheme = none"))
+        rows.append(sweep.row("runs"))
+    linear, general = rows
+    for column in "y", "vy", "energy_end":
+        assert linear[column] == pytest.approx(general[column], rel=1e-5, abs=0)
+    if stages and not more:
+        assert linear["iterations"] < 60 * stages + 50 < general["iterations"]
+
+
+def test_slopes_that_look_settled_by_luck_cost_a_named_reference_no_finer_run(sweep):
+    sweep.study((SOURCE / "configs" / "beam_order.ini").read_text().split("[error]")[0],
+                "-s", "sweep.mesh=33x9")
+    assert max(run["steps"] for run in sweep.rows("runs")) == 1600

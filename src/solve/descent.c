@@ -33,13 +33,18 @@ Descent descent_create(Arena *arena, const Model *model, Work *work) {
 
 bool descent_evaluate(const Descent *descent, Iterate *iterate) {
   const Model *const model = descent->model;
-  const Stage *const stage = descent->stage;
-  const size_t size = model->size;
-  model->type->evaluate(model, stage->time, iterate->position,
+  model->type->evaluate(model, descent->stage->time, iterate->position,
                         &(Evaluation){.potential = &iterate->potential,
                                       .gradient = iterate->gradient,
                                       .scratch = descent->scratch});
   descent->work->force_evaluations++;
+  return descent_complete(descent, iterate);
+}
+
+bool descent_complete(const Descent *descent, Iterate *iterate) {
+  const Model *const model = descent->model;
+  const Stage *const stage = descent->stage;
+  const size_t size = model->size;
   ResidualArguments arguments = {iterate->gradient, NULL, descent->masses, iterate->acceleration,
                                  iterate->residual};
   if (model->damping || model->mass.form != MATRIX_DIAGONAL) {

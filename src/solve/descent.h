@@ -33,6 +33,9 @@ Descent descent_create(Arena *arena, const Model *model, Work *work);
 bool descent_evaluate(const Descent *descent, Iterate *iterate);
 bool descent_place_and_evaluate(const Descent *descent, const double *from, Iterate *iterate);
 
+/* The same for one that has its gradient and potential too. */
+bool descent_complete(const Descent *descent, Iterate *iterate);
+
 /* Shortens the iterate's move from `from` where it would meet an obstacle. False if it need not. */
 bool descent_confine_among_obstacles(const Descent *descent, const double *from, Iterate *iterate);
 

@@ -8,6 +8,7 @@
 #include "solve/mixing.h"
 #include "solve/preconditioner.h"
 #include "solve/renewal.h"
+#include "solve/subspace.h"
 
 #include <float.h>
 #include <math.h>
@@ -38,6 +39,7 @@ struct Minimiser {
   double built_weight; /* the position weight of the last build; NaN before the first */
   Renewal renewal;
   Mixing mixing;
+  Subspace *subspace;           /* NULL unless the model is linear, and it pays */
   double mass_sum;              /* of the diagonal of M, which weights every norm */
   double size_sum, solve_count; /* of the accelerations so far */
   double potential;
@@ -58,6 +60,9 @@ Minimiser *minimiser_create(Arena *arena, const Model *model, SolverSettings set
       .built_weight = NAN,
       .mixing = mixing_create(arena, size),
   };
+  if (model->is_linear) {
+    self->subspace = subspace_create(arena, model, self->preconditioner);
+  }
   for (size_t k = 0; k < series_count; k++) {
     self->rates[k] = SLOWEST_RATE;
   }
@@ -237,9 +242,9 @@ static RoundEnd stride(Minimiser *self) {
 }
 
 /* A preconditioner drifts in proportion to its age, and a rate that is not measured again is
-   trusted a little less at each stage. */
+   trusted a little less at each stage. A linear model's does not drift. */
 static double aged_rate(const Minimiser *self, double rate) {
-  return rate * (1.1 + 1 / self->renewal.solve_count);
+  return rate * (self->descent.model->is_linear ? 1.01 : 1.1 + 1 / self->renewal.solve_count);
 }
 
 static RoundEnd minimise(Minimiser *self) {
@@ -249,9 +254,9 @@ static RoundEnd minimise(Minimiser *self) {
                               ? 0
                               : fabs(weight - self->built_weight) / (weight + self->built_weight);
   *rate = fmin(SLOWEST_RATE, fmax(aged_rate(self, *rate), mismatch));
+  const bool is_stale = !self->descent.model->is_linear && renewal_is_due(&self->renewal);
   unsigned builds = 0; /* after the trusted iterations */
-  for (bool is_fresh = !(mismatch <= MOST_MISMATCH) || renewal_is_due(&self->renewal);;
-       is_fresh = true) {
+  for (bool is_fresh = !(mismatch <= MOST_MISMATCH) || is_stale;; is_fresh = true) {
     if (is_fresh && !rebuild(self)) {
       return ROUND_STUCK;
     }
@@ -278,6 +283,20 @@ static RoundEnd minimise(Minimiser *self) {
   }
 }
 
+/* From the guess itself, each iteration would have left `rate` of the miss. */
+static RoundEnd minimise_from_subspace(Minimiser *self) {
+  const double miss = sqrt(subspace_descend(self->subspace, &self->descent) / self->mass_sum);
+  const RoundEnd end = minimise(self);
+  if (end == ROUND_SOLVED) {
+    const double goal = self->settings.tolerance * self->size_sum / self->solve_count;
+    const double unaided = log(goal / miss) / log(self->rates[self->descent.stage->series]);
+    const bool pays =
+        subspace_learn(self->subspace, &self->descent, (double)self->iterations, unaided);
+    self->subspace = pays ? self->subspace : NULL;
+  }
+  return end;
+}
+
 Minimum minimiser_search(Minimiser *minimiser, const Stage *stage, const double *guess,
                          const double *last_position, bool is_cautious) {
   Iterate *const current = &minimiser->descent.current;
@@ -288,7 +307,7 @@ Minimum minimiser_search(Minimiser *minimiser, const Stage *stage, const double 
     return (Minimum){.end = MINIMUM_OVERFLOWED};
   }
   const double bottom = -DEEPEST_FALL * (fabs(current->objective) + fabs(current->potential));
-  const RoundEnd end = minimise(minimiser);
+  const RoundEnd end = (minimiser->subspace ? minimise_from_subspace : minimise)(minimiser);
   minimiser->descent.work->iterations += minimiser->iterations;
   if (end != ROUND_SOLVED) {
     return (Minimum){.end = end == ROUND_OVERFLOWED       ? MINIMUM_OVERFLOWED

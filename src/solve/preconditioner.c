@@ -75,9 +75,10 @@ static Conditions estimate_conditions(Preconditioner *self) {
   return (Conditions){plain, highest / lowest};
 }
 
-static double iteration_cost(const Preconditioner *self, PreconditionerKind kind) {
-  return ITERATION_COST * (double)pattern_value_count(self->matrix.pattern) +
-         (kind == PRECONDITIONER_DIAGONAL ? 0 : self->factor_cost.solve);
+double preconditioner_iteration_cost(const Preconditioner *preconditioner,
+                                     PreconditionerKind kind) {
+  return ITERATION_COST * (double)pattern_value_count(preconditioner->matrix.pattern) +
+         (kind == PRECONDITIONER_DIAGONAL ? 0 : preconditioner->factor_cost.solve);
 }
 
 /* A Krylov method gains (sqrt k + 1) / (sqrt k - 1) an iteration; a kept factor about this. */
@@ -85,8 +86,8 @@ static const double FACTOR_GAIN = 60;
 
 static bool diagonal_is_cheaper(const Preconditioner *self, double condition) {
   const double gain = (sqrt(condition) + 1) / (sqrt(condition) - 1);
-  return log(gain) / iteration_cost(self, PRECONDITIONER_DIAGONAL) >=
-         log(FACTOR_GAIN) / iteration_cost(self, PRECONDITIONER_ROUGH);
+  return log(gain) / preconditioner_iteration_cost(self, PRECONDITIONER_DIAGONAL) >=
+         log(FACTOR_GAIN) / preconditioner_iteration_cost(self, PRECONDITIONER_ROUGH);
 }
 
 static bool factor(Preconditioner *self, FactorPrecision precision) {
@@ -166,5 +167,5 @@ double preconditioner_build_cost(const Preconditioner *preconditioner) {
   const PreconditionerKind kind = preconditioner->kind;
   return (HESSIAN_COST * (double)pattern_value_count(preconditioner->matrix.pattern) +
           (kind == PRECONDITIONER_DIAGONAL ? 0 : preconditioner->factor_cost.compute)) /
-         iteration_cost(preconditioner, kind);
+         preconditioner_iteration_cost(preconditioner, kind);
 }

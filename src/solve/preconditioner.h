@@ -25,6 +25,9 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
 void preconditioner_apply(Preconditioner *preconditioner, const double *force,
                           double *acceleration);
 
+/* Of the forces and a preconditioner of that kind, in the units of factor_cost. */
+double preconditioner_iteration_cost(const Preconditioner *preconditioner, PreconditionerKind kind);
+
 /* These tell of the last build: its exact K, the kind that it came to, whether M had to be added,
    and about how many iterations take as long as building it did. */
 const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner);
