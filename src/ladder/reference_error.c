@@ -40,19 +40,30 @@ static ErrorBar estimate(Case *subject, const Job *job, const Job *near, const J
                             job->run.scheme->order, !is_smooth);
 }
 
+/* Where nothing proves the scheme, a finer run may share a fault with the reference. */
+static bool carries_on(const Trial *trial, const Job *job) {
+  const Job *const finest = &trial_finest(trial)->job;
+  return job_is_ok(job) && job->run.scheme == finest->run.scheme &&
+         job->run.problem == finest->run.problem && job_steps(job) >= 2 * job_steps(finest) &&
+         job->run.runner->promise(&job->run, NULL, trial->ladder->order).is_proven;
+}
+
 /* A ladder's finest three runs say how far the finest is from their limit. What its distance from
-   the reference has more or less than that is the reference's. */
-static double accusation_by(Case *subject, const Trial *trial, const Job *reference) {
+   the reference has more or less than that is the reference's. A companion that carries the ladder
+   on is the finest of them: it shows whether the slopes before it were luck. */
+static double accusation_by(Case *subject, const Trial *trial, const Attempt *candidate) {
   const Rung *const finest = trial_finest(trial);
   if (trial->rungs.count < 3 || !trial->axis->is_step || finest->job.run.clock.steps == 0 ||
       !job_is_ok(&finest->job)) {
     return 0;
   }
-  const ErrorBar own = estimate(subject, &finest->job, &finest[-1].job, &finest[-2].job);
-  const double distance = ruler_distance(&subject->ruler, finest->job.record, reference->record);
-  const double doubt = own.size * own.doubt + solver_estimate(subject, &finest->job) +
-                       rounding_of_last_row(subject->trials.items[0], finest->job.record) +
-                       BAR_MARGIN * rounding_at_end(subject, &finest->job);
+  const Job *const jobs[] = {&candidate->near, &finest->job, &finest[-1].job, &finest[-2].job};
+  const Job *const *const three = carries_on(trial, &candidate->near) ? jobs : jobs + 1;
+  const ErrorBar own = estimate(subject, three[0], three[1], three[2]);
+  const double distance = ruler_distance(&subject->ruler, three[0]->record, candidate->job.record);
+  const double doubt = own.size * own.doubt + solver_estimate(subject, three[0]) +
+                       rounding_of_last_row(subject->trials.items[0], three[0]->record) +
+                       BAR_MARGIN * rounding_at_end(subject, three[0]);
   return own.is_sharp ? fmax(0, fabs(distance - own.size) - doubt) : 0;
 }
 
@@ -61,8 +72,7 @@ static double accusation_by(Case *subject, const Trial *trial, const Job *refere
 static void hear_ladders(Case *subject, Attempt *candidate) {
   double accusation = 0;
   for (size_t i = 0; i < subject->trials.count; i++) {
-    accusation =
-        fmax(accusation, accusation_by(subject, subject->trials.items[i], &candidate->job));
+    accusation = fmax(accusation, accusation_by(subject, subject->trials.items[i], candidate));
   }
   const Job *const witness =
       candidate > subject->attempts.items ? &candidate[-1].job : &candidate->finer;

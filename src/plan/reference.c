@@ -40,9 +40,9 @@ static const double LOOSER = 30;
 
 enum { MOST_ATTEMPTS = 16 };
 
-static bool expects_errors(const Study *study) {
+static bool expects(const Study *study, const char *column) {
   for (size_t i = 0; i < study->expectations.count; i++) {
-    if (strncasecmp(study->expectations.items[i].column, "error", strlen("error")) == 0) {
+    if (strncasecmp(study->expectations.items[i].column, column, strlen(column)) == 0) {
       return true;
     }
   }
@@ -56,7 +56,7 @@ static bool is_more_accurate(const Scheme *scheme, const Scheme *other) {
 static Demand find_demand(const Case *subject) {
   const Study *const study = subject->survey->study;
   Demand demand = {study, subject->problem, .highest = subject->trials.items[0]->ladder->scheme};
-  bool is_about_errors = expects_errors(study);
+  bool is_about_errors = expects(study, "error");
   double work = 0, most_automatic = 0;
   for (size_t i = 0; i < subject->trials.count; i++) {
     const Trial *const trial = subject->trials.items[i];
@@ -75,7 +75,8 @@ static Demand find_demand(const Case *subject) {
   demand.shared_steps =
       study->error.is_over_trajectory ? shared_grid(subject, demand.finest_steps) : 0;
   demand.work = work + most_automatic;
-  const bool may_grow_large = most_automatic > 0 && subject->problem->model.mesh;
+  demand.may_grow = most_automatic > 0;
+  const bool may_grow_large = demand.may_grow && subject->problem->model.mesh;
   demand.budget = is_about_errors
                       ? fmax(may_grow_large ? AUTOMATIC_MESH_BUDGET : LADDER_BUDGET,
                              LADDER_MULTIPLE * work + AUTOMATIC_MULTIPLE * most_automatic)
@@ -106,7 +107,9 @@ static Run run_of(const Case *subject, Candidate candidate) {
   }
   Run run = case_run(subject, problem, candidate.scheme, clock, 0);
   if (run.solver.tolerance > 0) {
-    run.solver.tolerance = fmin(run.solver.tolerance, solver_default_tolerance(&problem->model));
+    const double usual = solver_default_tolerance(&problem->model);
+    run.solver.tolerance = run.solver.tolerance < usual ? run.solver.tolerance
+                                                        : fmax(usual, candidate.solver_tolerance);
   }
   return run;
 }
@@ -213,6 +216,15 @@ static bool tighten(Case *subject, double wanted) {
   return true;
 }
 
+/* A proven scheme's listed runs have only a `confirmed` to gain, and their note says how to. That
+   is not worth a long wait unless the gate asks for it. */
+static bool is_worth_deciding(const Trial *trial, const Run *reference) {
+  const Study *const study = trial->subject->survey->study;
+  return !trial_promise(trial).is_proven || trial->ladder->is_automatic ||
+         expects(study, "order") || expects(study, "verdict") ||
+         2 * run_cost(reference) <= SINGLE_BUDGET;
+}
+
 bool reference_check_finer(Case *subject) {
   const Attempt *const chosen = reference_chosen(subject);
   if (!chosen || !reference_is_named(subject) || !job_is_ok(&chosen->job) || chosen->bar.is_sharp ||
@@ -220,13 +232,14 @@ bool reference_check_finer(Case *subject) {
     return false;
   }
   /* It costs twice what the reference did, so it must be cheap or decide something. */
+  const Run *const run = &chosen->job.run;
   bool is_needed =
       job_is_slight(&chosen->job) || isnan(reference_error(subject)) || chosen->is_accused;
   for (size_t i = 0; i < subject->trials.count && !is_needed; i++) {
-    is_needed = trial_hangs_on_reference(subject->trials.items[i]);
+    Trial *const trial = subject->trials.items[i];
+    is_needed = is_worth_deciding(trial, run) && trial_hangs_on_reference(trial);
   }
   if (is_needed) {
-    const Run *const run = &chosen->job.run;
     subject->attempts.items[subject->chosen].finer =
         request_like(subject, run, 2 * candidate_of(run).steps, 0);
   }

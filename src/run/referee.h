@@ -10,6 +10,7 @@ typedef struct {
   double finest_steps;
   double shared_steps;   /* the fewest that share their ends with every run's, for a trajectory */
   double work, budget;   /* of all the runs; for one run of the reference */
+  bool may_grow;         /* a ladder may yet add finer runs */
   const Scheme *highest; /* in order; an adaptive scheme beats all */
 } Demand;
 
@@ -18,6 +19,7 @@ typedef struct {
   double steps;
   double tolerance; /* in their place, for an adaptive scheme */
   double fewest;    /* steps that keep its companions stable, where a usual one would not be */
+  double solver_tolerance; /* that is enough, where the usual one would be wasted; else 0 */
 } Candidate;
 
 struct Referee {

@@ -23,6 +23,9 @@ static const double FAR_FINER = 8;
  * times. */
 static const double FIRST_TOLERANCE = 1e-12, LEAST_TOLERANCE = 1e-15, MOST_REFINEMENT = 16;
 
+/* A looser tolerance than this saves a solid's stages few iterations. */
+static const double LOOSEST_SOLVER = 1e-6;
+
 enum { ABOVE_ANY_ORDER = 100 };
 
 static Run run_of(const Demand *demand, const Scheme *scheme, double steps) {
@@ -195,6 +198,14 @@ static Candidate high_explicit_candidate(const Demand *demand, double steps) {
                                         : explicit_candidate(demand, "blanes_moan4", steps, 2.5);
 }
 
+/* With accelerations a, a run of order 2 is off by about a T^2 (omega T) / (12 steps^2), and a
+   solver by a T^2 tolerance / 6. This keeps the second under 2% of the first from half a period on,
+   in powers of ten, so that a small edit of the study asks for the same runs again. */
+static double sufficient_tolerance(const Demand *demand) {
+  const double tolerance = 0.03 / (demand->finest_steps * demand->finest_steps);
+  return demand->may_grow ? 0 : fmin(LOOSEST_SOLVER, pow(10, floor(log10(tolerance))));
+}
+
 /* sdirk4 at these steps, unless an explicit scheme costs less than the steps that it is `expected`
    to end at. Verlet's error is under that of any implicit scheme of order 2 at its step, so at
    FAR_FINER times the steps of the runs it has under 2% of theirs. */
@@ -204,7 +215,8 @@ static Candidate for_solid(const Demand *demand, double steps, double expected) 
   const Candidate explicit[] = {
       high_explicit_candidate(demand, steps),
       explicit_candidate(demand, "verlet", fineness * demand->finest_steps, 1.8)};
-  Candidate best = {scheme_find("sdirk4"), .steps = steps};
+  Candidate best = {scheme_find("sdirk4"), .steps = steps,
+                    .solver_tolerance = sufficient_tolerance(demand)};
   double least = work_of(demand, best.scheme, expected);
   for (size_t i = 0; i < (is_damped ? 1 : COUNT(explicit)); i++) {
     const double work = work_of(demand, explicit[i].scheme, explicit[i].steps);
