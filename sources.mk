@@ -232,6 +232,7 @@ LIBRARY_FILES = \
   src/linalg/pass.h \
   src/linalg/pattern.c \
   src/linalg/pattern.h \
+  src/linalg/prefetch.h \
   src/linalg/sparsity.h \
   src/linalg/substitution.c \
   src/linalg/substitution.h \

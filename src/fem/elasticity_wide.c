@@ -2,6 +2,7 @@
 #include "fem/elasticity_wide.h"
 
 #include "fem/stress.h"
+#include "linalg/prefetch.h"
 
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef Wide NodeVectors[MOST_ELEMENT_NODES][3];

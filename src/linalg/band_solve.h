@@ -2,6 +2,7 @@
 #pragma once
 
 #include "linalg/band_tiles.h"
+#include "linalg/prefetch.h"
 
 #include <float.h>
 
