@@ -58,3 +58,15 @@ def test_equal_results_stay_in_their_file_and_get_a_new_date(sweep):
     assert path.stat().st_ino == before.st_ino and path.stat().st_mtime_ns > before.st_mtime_ns
     sweep.study(STUDY + "# A remark\n", *small[1:])
     assert path.stat().st_ino != before.st_ino
+
+
+def test_samples_under_two_names_are_stored_once(sweep):
+    sweep.study("[study]\nend_time = 1\n[model]\ntype = formula\ncoordinates = q\n"
+                "potential = q^2/2\nposition = 1\n[sweep]\nscheme = verlet\nsteps = 99999\n"
+                "[reference]\nscheme = none\n[output]\nsamples = 100000\n")
+    assert (sweep.folder / "out/results.h5").stat().st_size < 4.5 * 8 * 100000
+    with h5py.File(sweep.folder / "out/results.h5") as file:
+        time = file["runs/sample_time"][:]
+        for name in "sample_x", "sample_q":
+            assert numpy.allclose(file["runs"][name][:], numpy.cos(time), rtol=0, atol=1e-9)
+    sweep("report", "out", "--no-figures")

@@ -6,10 +6,19 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-Hash hash_bytes(Hash hash, const void *bytes, size_t size) {
-  const XXH128_hash_t parts[] = {{hash.low, hash.high}, XXH3_128bits(bytes, size)};
+Hash hash_digest(const void *bytes, size_t size) {
+  const XXH128_hash_t digest = XXH3_128bits(bytes, size);
+  return (Hash){digest.low64, digest.high64};
+}
+
+Hash hash_join(Hash hash, Hash digest) {
+  const Hash parts[] = {hash, digest};
   const XXH128_hash_t joined = XXH3_128bits(parts, sizeof parts);
   return (Hash){joined.low64, joined.high64};
+}
+
+Hash hash_bytes(Hash hash, const void *bytes, size_t size) {
+  return hash_join(hash, hash_digest(bytes, size));
 }
 
 Hash hash_text(Hash hash, const char *text) {

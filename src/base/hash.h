@@ -16,6 +16,10 @@ Hash hash_bytes(Hash hash, const void *bytes, size_t size);
 Hash hash_text(Hash hash, const char *text);
 Hash hash_number(Hash hash, double number);
 
+/* The two halves of hash_bytes, for bytes that go into several fingerprints. */
+Hash hash_digest(const void *bytes, size_t size);
+Hash hash_join(Hash hash, Hash digest);
+
 bool hash_equal(Hash first, Hash second);
 
 /* Starts as {0}, and grows in one arena. */

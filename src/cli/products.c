@@ -84,10 +84,11 @@ static bool write_report(const Products *products, const Basis *basis, const Out
 }
 
 /* One thread makes all HDF5 calls. */
-static bool write_data(const Products *products, const char *path, const char *folder,
-                       Error *error) {
+static bool write_data(const Products *products, const Basis *basis, const char *path,
+                       const char *folder, Error *error) {
   const size_t frames = products->presentation->export_frames;
-  return (!products->has_results_file || results_file_write(products->results, path, error)) &&
+  return (!products->has_results_file ||
+          results_file_write(products->results, basis->checksums, path, error)) &&
          (frames == 0 || xdmf_export(products->results, frames, folder, matrix_file_add, error));
 }
 
@@ -101,7 +102,7 @@ bool products_stage(const Products *products, const Basis *basis, const Output *
 #pragma omp master
   {
 #pragma omp task
-    has_data = write_data(products, path, output->staging, &data_error);
+    has_data = write_data(products, basis, path, output->staging, &data_error);
 
     /* A task of its own, so that waiting for its helpers is not waiting for the results file. */
 #pragma omp task if (0)

@@ -3,16 +3,22 @@
 #include "cli/origin.h"
 #include "store/results_file.h"
 
-static void hash_tables(const Results *results, Basis *basis) {
+static void hash_tables(Arena *arena, const Results *results, Basis *basis) {
+  basis->checksums = NEW(arena, uint64_t, results->tables.count);
   for (size_t i = 0; i < results->tables.count; i++) {
     const Table *const table = results->tables.items[i];
     const bool has_numbers =
         !text_equal(table->name, "study") && !text_equal(table->name, "expectations");
-    for (size_t k = 0; has_numbers && k < table->columns.count; k++) {
+    Hash checksum = {0};
+    for (size_t k = 0; k < table->columns.count; k++) {
       const Column *const column = table->columns.items[k];
-      Hash *const hash = text_equal(column->name, "seconds") ? &basis->times : &basis->common;
-      *hash = results_hash_column(*hash, column, table->row_count);
+      Hash *const part = text_equal(column->name, "seconds") ? &basis->times : &basis->common;
+      Hash both[] = {checksum, *part};
+      results_hash_column(both, has_numbers ? 2 : 1, column, table->row_count);
+      checksum = both[0];
+      *part = both[1];
     }
+    basis->checksums[i] = checksum.low;
   }
 }
 
@@ -49,7 +55,7 @@ static Styling *styling_for(Arena *arena, Basis *basis, const char *stem) {
 
 Basis results_basis(Arena *arena, const Results *results, const Presentation *drawn) {
   Basis basis = {0};
-  hash_tables(results, &basis);
+  hash_tables(arena, results, &basis);
 
   /* The study was checked when it was read. */
   const Table *const study = results_find(results, "study");

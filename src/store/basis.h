@@ -14,6 +14,7 @@ typedef struct {
   Hash common; /* the numbers, and the words that any file may show */
   Hash times;  /* that the runs took, which differ whenever they are done */
   LIST(Styling) stylings;
+  uint64_t *checksums; /* of each table, for the results file */
 } Basis;
 
 /* What to note for a file of that name that is made now. */

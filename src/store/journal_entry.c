@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const uint64_t BORROWED = UINT64_C(1) << 63;
+static const uint64_t REPEATED = UINT64_C(1) << 62, BORROWED = UINT64_C(1) << 63;
 
 Hash journal_entry_checksum(const JournalEntry *entry) {
   return hash_bytes((Hash){0}, (const char *)entry + sizeof entry->head.checksum,
@@ -27,50 +27,53 @@ Loans journal_entry_loans(Arena *arena, const Table *lender) {
   return loans;
 }
 
-static size_t cell_of(const Loans *loans, Array array) {
-  return loans->count > 0 && array.count > 1 ? hash_index_find(loans, address_of(array))
-                                             : HASH_ABSENT;
-}
-
 /* The record's arrays, and then its quantities' samples. */
 static Array array_at(const Record *record, size_t i) {
   return i < ARRAY_COUNT ? record->arrays[i] : record->quantities.items[i - ARRAY_COUNT].samples;
 }
 
-uint64_t journal_entry_borrowed_size(const Record *record, const Loans *loans) {
-  uint64_t count = 0;
-  for (size_t i = 0; i < ARRAY_COUNT + record->quantities.count; i++) {
-    count += cell_of(loans, array_at(record, i)) == HASH_ABSENT ? 0 : array_at(record, i).count;
+/* What stands in the entry for that array: its count, or where else it is. */
+static uint64_t code_of(const Record *record, size_t i, const Loans *loans) {
+  const Array array = array_at(record, i);
+  if (array.count <= 1) {
+    return array.count;
   }
-  return count * sizeof(double);
+  for (size_t k = 0; k < i && k < ARRAY_COUNT; k++) {
+    if (record->arrays[k].values == array.values && record->arrays[k].count == array.count) {
+      return REPEATED + k;
+    }
+  }
+  const size_t cell = loans->count > 0 ? hash_index_find(loans, address_of(array)) : HASH_ABSENT;
+  return cell == HASH_ABSENT ? array.count : BORROWED + cell;
 }
 
-static size_t packed_size(const Record *record) {
-  size_t number_count = 0, text_size = strlen(record->message) + 1;
+JournalHead journal_entry_measure(JournalHead head, const Record *record, const Loans *loans) {
+  size_t own_count = 0, borrowed_count = 0, text_size = strlen(record->message) + 1;
   for (size_t i = 0; i < ARRAY_COUNT + record->quantities.count; i++) {
-    number_count += array_at(record, i).count;
+    const uint64_t code = code_of(record, i, loans);
+    own_count += code < REPEATED ? code : 0;
+    borrowed_count += code >= BORROWED ? array_at(record, i).count : 0;
   }
   for (size_t i = 0; i < record->quantities.count; i++) {
     text_size += strlen(record->quantities.items[i].name) + 1;
   }
-  return sizeof(JournalEntry) + record->quantities.count * sizeof(Quantity) +
-         (number_count + text_size / sizeof(double) + 1) * sizeof(double);
+  head.size = sizeof(JournalEntry) + record->quantities.count * sizeof(Quantity) +
+              (own_count + text_size / sizeof(double) + 1) * sizeof(double);
+  head.borrowed_size = borrowed_count * sizeof(double);
+  return head;
 }
 
-/* Gives what is to stand for its count. */
-static uint64_t put_array(void **at, Array array, const Loans *loans) {
-  const size_t cell = cell_of(loans, array);
-  if (cell != HASH_ABSENT) {
-    return BORROWED | cell;
+static uint64_t put_array(void **at, const Record *record, size_t i, const Loans *loans) {
+  const uint64_t code = code_of(record, i, loans);
+  if (code > 0 && code < REPEATED) {
+    *at = mempcpy(*at, array_at(record, i).values, code * sizeof(double));
   }
-  *at = array.count > 0 ? mempcpy(*at, array.values, array.count * sizeof(double)) : *at;
-  return array.count;
+  return code;
 }
 
 JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,
                                  const Loans *loans) {
-  head.borrowed_size = journal_entry_borrowed_size(record, loans);
-  head.size = packed_size(record) - head.borrowed_size;
+  head = journal_entry_measure(head, record, loans);
   JournalEntry *const entry = arena_allocate(arena, head.size, 1);
   entry->head = head;
   entry->outcome = record->outcome;
@@ -78,12 +81,12 @@ JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *r
   Quantity *const quantities = (Quantity *)(entry + 1);
   void *at = quantities + entry->quantity_count;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    entry->counts[i] = put_array(&at, record->arrays[i], loans);
+    entry->counts[i] = put_array(&at, record, i, loans);
   }
   for (size_t i = 0; i < entry->quantity_count; i++) {
     quantities[i] = record->quantities.items[i];
     quantities[i].name = NULL;
-    quantities[i].samples = (Array){NULL, put_array(&at, quantities[i].samples, loans)};
+    quantities[i].samples = (Array){NULL, put_array(&at, record, ARRAY_COUNT + i, loans)};
   }
   at = stpcpy(at, record->message) + 1;
   for (size_t i = 0; i < entry->quantity_count; i++) {
@@ -107,7 +110,7 @@ bool journal_entry_is_sound(const JournalEntry *entry) {
   for (size_t i = 0; fits && i < ARRAY_COUNT + entry->quantity_count; i++) {
     const uint64_t count =
         i < ARRAY_COUNT ? entry->counts[i] : quantities[i - ARRAY_COUNT].samples.count;
-    fits = count >= BORROWED || take(&left, count, sizeof(double));
+    fits = count >= REPEATED || take(&left, count, sizeof(double));
   }
   uint64_t text_count = 0;
   for (; fits && left > 0; left--) {
@@ -141,14 +144,19 @@ const JournalEntry *journal_entry_read(Arena *arena, int file, uint64_t offset,
   return is_read && journal_entry_is_sound(entry) ? entry : NULL;
 }
 
-/* `array` comes with what stood for its count. */
-static bool take_array(const double **numbers, const Table *lender, Array *array) {
-  if (array->count < BORROWED) {
-    array->values = array->count > 0 ? *numbers : NULL;
-    *numbers += array->count;
+/* The arrays that the record has so far are in place. */
+static bool take_array(uint64_t code, const double **numbers, const Record *record,
+                       const Table *lender, Array *array) {
+  if (code < REPEATED) {
+    *array = (Array){code > 0 ? *numbers : NULL, code};
+    *numbers += code;
     return true;
   }
-  const size_t cell = array->count - BORROWED;
+  if (code < REPEATED + ARRAY_COUNT) {
+    *array = record->arrays[code - REPEATED];
+    return true;
+  }
+  const size_t cell = code - BORROWED;
   const Array *const cells = lender && cell < lender->columns.count * lender->row_count
                                  ? lender->columns.items[cell / lender->row_count]->arrays
                                  : NULL;
@@ -164,11 +172,11 @@ const Record *journal_entry_unpack(Arena *arena, const JournalEntry *entry, cons
   const double *numbers = (const double *)((const Quantity *)(entry + 1) + count);
   bool is_whole = true;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    record->arrays[i].count = entry->counts[i];
-    is_whole &= take_array(&numbers, lender, &record->arrays[i]);
+    is_whole &= take_array(entry->counts[i], &numbers, record, lender, &record->arrays[i]);
   }
   for (size_t i = 0; i < count; i++) {
-    is_whole &= take_array(&numbers, lender, &quantities[i].samples);
+    is_whole &=
+        take_array(quantities[i].samples.count, &numbers, record, lender, &quantities[i].samples);
   }
   const char *text = record->message = (const char *)numbers;
   for (size_t i = 0; i < count; i++) {

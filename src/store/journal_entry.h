@@ -15,8 +15,8 @@ typedef struct {
 } JournalHead;
 
 /* The quantities follow, then the numbers of the arrays and of the quantities' samples, the
-   message, the quantities' names, and zeros up to a multiple of 8 bytes. In place of a borrowed
-   array's count stands the position of its cell in the table, with the top bit set. */
+   message, the quantities' names, and zeros up to a multiple of 8 bytes. An array that the
+   record or a table has already is left out, and a code for its place stands for its count. */
 typedef struct {
   JournalHead head;
   Outcome outcome;
@@ -27,7 +27,8 @@ typedef struct {
 typedef HashIndex Loans;
 Loans journal_entry_loans(Arena *arena, const Table *lender);
 
-uint64_t journal_entry_borrowed_size(const Record *record, const Loans *loans);
+/* Fills in the sizes that the entry would have. */
+JournalHead journal_entry_measure(JournalHead head, const Record *record, const Loans *loans);
 
 /* Takes the key and the seconds from `head`. */
 JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,

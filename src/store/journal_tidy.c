@@ -45,10 +45,12 @@ static bool is_used(const Known *known) {
 }
 
 static bool is_to_be_thin(const Journal *journal, const Known *known) {
-  const uint64_t size = whole_size(&known->head);
-  const uint64_t borrowed = journal_entry_borrowed_size(known->record, &journal->loans);
-  return borrowed > 0 && size - borrowed <= MOST_THIN_BYTES &&
-         known->head.seconds <= PRECIOUS_SECONDS_PER_BYTE * (double)size;
+  if (journal->loans.count == 0) {
+    return false;
+  }
+  const JournalHead head = journal_entry_measure(known->head, known->record, &journal->loans);
+  return head.borrowed_size > 0 && head.size <= MOST_THIN_BYTES &&
+         head.seconds <= PRECIOUS_SECONDS_PER_BYTE * (double)whole_size(&head);
 }
 
 static bool borrows_from_published(const Journal *journal, const Segment *segment) {

@@ -3,6 +3,7 @@
 #include "store/results_file.h"
 
 #include <errno.h>
+#include <string.h>
 
 static herr_t note_trouble(hid_t stack, void *context) {
   (void)stack;
@@ -38,27 +39,40 @@ hid_t layout_timeless(hid_t class) {
   return properties;
 }
 
-Hash results_hash_column(Hash hash, const Column *column, size_t row_count) {
-  hash = hash_text(hash, column->name);
-  if (column->numbers) {
-    return hash_bytes(hash, column->numbers, row_count * sizeof(double));
+static void join_each(Hash *hashes, size_t count, Hash digest, size_t row) {
+  for (size_t i = 0; i < count; i++) {
+    hashes[i] = hash_join(hashes[i], digest);
+    hashes[i].low ^= row;
   }
-  for (size_t row = 0; row < row_count; row++) {
-    if (column->texts) {
-      hash = hash_text(hash, column->texts[row]);
-    } else if (column->arrays[row].count > 0) {
-      const Array array = column->arrays[row];
-      hash = hash_bytes(hash, array.values, array.count * sizeof(double));
-      hash.low ^= row;
-    }
-  }
-  return hash;
 }
 
-uint64_t layout_checksum(const Table *table) {
+/* Rows often share their text or their sample times with the row above. */
+void results_hash_column(Hash *hashes, size_t count, const Column *column, size_t row_count) {
+  join_each(hashes, count, hash_digest(column->name, strlen(column->name)), 0);
+  if (column->numbers) {
+    join_each(hashes, count, hash_digest(column->numbers, row_count * sizeof(double)), 0);
+    return;
+  }
+  const void *digested = NULL;
+  size_t digested_size = 0;
+  Hash digest = {0};
+  for (size_t row = 0; row < row_count; row++) {
+    const char *const text = column->texts ? column->texts[row] : NULL;
+    const void *const bytes = text ? (const void *)text : column->arrays[row].values;
+    const size_t size = text ? strlen(text) : column->arrays[row].count * sizeof(double);
+    if (text || size > 0) {
+      digest = bytes == digested && size == digested_size ? digest : hash_digest(bytes, size);
+      digested = bytes;
+      digested_size = size;
+      join_each(hashes, count, digest, text ? 0 : row);
+    }
+  }
+}
+
+uint64_t results_table_checksum(const Table *table) {
   Hash hash = {0};
   for (size_t i = 0; i < table->columns.count; i++) {
-    hash = results_hash_column(hash, table->columns.items[i], table->row_count);
+    results_hash_column(&hash, 1, table->columns.items[i], table->row_count);
   }
   return hash.low;
 }

@@ -23,6 +23,3 @@ void layout_finish(hid_t access);
 
 /* Properties of that class, for objects without time stamps. */
 hid_t layout_timeless(hid_t class);
-
-/* Of a table's names and cells. HDF5 checks its own structure, but not the data. */
-uint64_t layout_checksum(const Table *table);

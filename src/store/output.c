@@ -129,7 +129,8 @@ const char *output_current_file(const Output *output, const char *name, const Ba
 
 bool output_keep_results(const Output *output, const Results *results, const Basis *basis) {
   const char *const path = published(output, RESULTS_FILE_NAME);
-  return manifest_find(&output->made, RESULTS_FILE_NAME) && results_file_holds(path, results) &&
+  return manifest_find(&output->made, RESULTS_FILE_NAME) &&
+         results_file_holds(path, results, basis->checksums) &&
          output_current_file(output, RESULTS_FILE_NAME, basis) &&
          utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }

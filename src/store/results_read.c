@@ -128,7 +128,8 @@ static Table *read_table(Reader *reader, const char *name) {
       read_column(reader, group, table, columns.items[i]);
     }
   }
-  require(reader, read_attribute(reader, group, CHECKSUM_ATTRIBUTE) == layout_checksum(table));
+  require(reader,
+          read_attribute(reader, group, CHECKSUM_ATTRIBUTE) == results_table_checksum(table));
   H5Gclose(group);
   return table;
 }
@@ -211,15 +212,14 @@ uint64_t results_file_checksum(const char *path, const char *table_name) {
   return checksum;
 }
 
-bool results_file_holds(const char *path, const Results *results) {
+bool results_file_holds(const char *path, const Results *results, const uint64_t *checksums) {
   Reader reader = {0};
   open_file(&reader, path);
   H5G_info_t root = {0};
   H5Gget_info(reader.file, &root);
   require(&reader, root.nlinks == results->tables.count);
   for (size_t i = 0; i < results->tables.count && !reader.trouble.has_failed; i++) {
-    const Table *const table = results->tables.items[i];
-    require(&reader, stored_checksum(&reader, table->name) == layout_checksum(table));
+    require(&reader, stored_checksum(&reader, results->tables.items[i]->name) == checksums[i]);
   }
   close_file(&reader);
   return !reader.trouble.has_failed;

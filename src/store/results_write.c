@@ -137,27 +137,54 @@ static void write_end_to_end(Arena *arena, const Dataset *dataset, const Column 
   }
 }
 
-static void write_arrays(Group *group, const Column *column) {
+static bool are_equal(const Column *first, const Column *second, size_t row_count) {
+  bool is_equal = first->type == second->type;
+  for (size_t row = 0; is_equal && row < row_count; row++) {
+    const Array a = first->arrays[row], b = second->arrays[row];
+    is_equal = a.count == b.count && (a.count == 0 || a.values == b.values ||
+                                      memcmp(a.values, b.values, a.count * sizeof(double)) == 0);
+  }
+  return is_equal;
+}
+
+/* An earlier column with the same arrays, as the probe has with a coordinate; or NULL. */
+static const Column *find_twin(const Table *table, const Column *column) {
+  for (Column *const *other = table->columns.items; *other != column; other++) {
+    if (are_equal(column, *other, table->row_count)) {
+      return *other;
+    }
+  }
+  return NULL;
+}
+
+static void write_arrays(Group *group, const Table *table, const Column *column) {
   const size_t row_count = group->row_count;
   uint64_t *const offsets = NEW(&group->arena, uint64_t, row_count + 1);
   for (size_t row = 0; row < row_count; row++) {
     offsets[row + 1] = offsets[row] + column->arrays[row].count;
   }
-  const hid_t type = column->type == COLUMN_INDICES ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
-  const Dataset dataset = create_dataset(group, column->name, type, offsets[row_count]);
-  write_end_to_end(&group->arena, &dataset, column, offsets[row_count]);
-  H5Dclose(dataset.id);
+  const size_t total = offsets[row_count];
+  const Column *const twin = total > BUFFER_NUMBERS ? find_twin(table, column) : NULL;
+  if (twin) {
+    H5Lcreate_hard(group->group, twin->name, group->group, column->name, H5P_DEFAULT, H5P_DEFAULT);
+  } else {
+    const hid_t type = column->type == COLUMN_INDICES ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
+    const Dataset dataset = create_dataset(group, column->name, type, total);
+    write_end_to_end(&group->arena, &dataset, column, total);
+    H5Dclose(dataset.id);
+  }
   write_dataset(group, text_format(&group->arena, "%s" OFFSETS_SUFFIX, column->name),
                 H5T_NATIVE_INT64, row_count + 1, offsets);
 }
 
-static void write_table(const Creation *creation, hid_t file, const Table *table) {
+static void write_table(const Creation *creation, hid_t file, const Table *table,
+                        uint64_t checksum) {
   Group group = {.creation = creation,
                  .group = H5Gcreate2(file, table->name, H5P_DEFAULT, creation->group, H5P_DEFAULT),
                  .row_count = table->row_count,
                  .is_packed = results_table_is_large(table)};
   write_attribute(group.group, ROWS_ATTRIBUTE, table->row_count);
-  write_attribute(group.group, CHECKSUM_ATTRIBUTE, layout_checksum(table));
+  write_attribute(group.group, CHECKSUM_ATTRIBUTE, checksum);
   for (size_t i = 0; i < table->columns.count; i++) {
     const Column *const column = table->columns.items[i];
     if (column->numbers) {
@@ -165,14 +192,14 @@ static void write_table(const Creation *creation, hid_t file, const Table *table
     } else if (column->texts) {
       write_texts(&group, column);
     } else {
-      write_arrays(&group, column);
+      write_arrays(&group, table, column);
     }
     arena_free(&group.arena);
   }
   H5Gclose(group.group);
 }
 
-static Trouble write_file(const Results *results, const char *path) {
+static Trouble write_file(const Results *results, const uint64_t *checksums, const char *path) {
   Trouble trouble = {0};
   const hid_t access = layout_start(&trouble);
   const hid_t root = ordered(H5P_FILE_CREATE);
@@ -182,7 +209,7 @@ static Trouble write_file(const Results *results, const char *path) {
   const hid_t file = H5Fcreate(path, H5F_ACC_EXCL, root, access);
   write_attribute(file, FORMAT_ATTRIBUTE, RESULTS_FORMAT_VERSION);
   for (size_t i = 0; i < results->tables.count && !trouble.has_failed; i++) {
-    write_table(&creation, file, results->tables.items[i]);
+    write_table(&creation, file, results->tables.items[i], checksums[i]);
   }
   H5Fflush(file, H5F_SCOPE_LOCAL); /* closing alone can hide a failed write */
   H5Fclose(file);
@@ -205,8 +232,9 @@ static Trouble sync_file(const char *path) {
   return trouble;
 }
 
-bool results_file_write(const Results *results, const char *path, Error *error) {
-  Trouble trouble = write_file(results, path);
+bool results_file_write(const Results *results, const uint64_t *checksums, const char *path,
+                        Error *error) {
+  Trouble trouble = write_file(results, checksums, path);
   if (!trouble.has_failed) {
     trouble = sync_file(path);
   }

@@ -36,8 +36,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       continue;
     }
     const JournalEntry *const again = journal_entry_pack(&arena, head, record, &(Loans){0});
-    assert(memcmp(again->counts, entry->counts, sizeof entry->counts) == 0);
-    assert(strcmp(journal_entry_unpack(&arena, again, NULL)->message, record->message) == 0);
+    const Record *const same = journal_entry_unpack(&arena, again, NULL);
+    for (size_t i = 0; i < ARRAY_COUNT; i++) {
+      assert(same->arrays[i].count == record->arrays[i].count);
+    }
+    assert(strcmp(same->message, record->message) == 0);
     assert(strlen(STATUS_NAMES[record->outcome.status]) > 0);
   }
   close(file);

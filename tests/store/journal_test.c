@@ -1,4 +1,5 @@
 #include "store/journal.h"
+#include "store/journal_entry.h"
 #include "store/scratch.h"
 
 #include <fcntl.h>
@@ -140,6 +141,29 @@ TEST(a_run_is_found_after_another_call_has_moved_it) {
   assert_non_null(find(reader, 1));
 }
 
+TEST(an_array_is_packed_once_and_not_at_all_if_a_table_lends_it) {
+  static const double SAMPLES[100] = {3, [99] = 4};
+  const Array samples = {SAMPLES, COUNT(SAMPLES)};
+  Record record = record_of(1);
+  record.arrays[ARRAY_SAMPLES] = samples;
+  LIST_PUSH(&arena, record.quantities, (Quantity){"q", .samples = samples});
+  Table *const table = table_create(&arena, "runs", 3);
+  table_column(&arena, table, "dt", COLUMN_NUMBERS);
+  table_column(&arena, table, "sample_q", COLUMN_ARRAYS)->arrays[2] = samples;
+  const Loans loans[] = {{0}, journal_entry_loans(&arena, table)};
+  for (size_t lends = 0; lends < 2; lends++) {
+    const JournalEntry *const entry =
+        journal_entry_pack(&arena, (JournalHead){0}, &record, &loans[lends]);
+    assert_int_equal((entry->head.size - sizeof *entry) / sizeof SAMPLES, !lends);
+    assert_true(journal_entry_is_sound(entry));
+    const Record *const back = journal_entry_unpack(&arena, entry, table);
+    assert_int_equal(back->quantities.items[0].samples.count, COUNT(SAMPLES));
+    assert_memory_equal(back->quantities.items[0].samples.values, SAMPLES, sizeof SAMPLES);
+    assert_memory_equal(back->arrays[ARRAY_VELOCITY].values, POSITION, sizeof POSITION);
+    assert_int_equal(journal_entry_unpack(&arena, entry, NULL) == NULL, lends);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SCRATCH_TEST(a_run_is_kept_at_once_and_only_for_its_build),
@@ -148,6 +172,7 @@ int main(void) {
       SCRATCH_TEST(compaction_bounds_the_files_and_spares_unfinished_calls_and_shards),
       SCRATCH_TEST(a_costly_run_rests_for_a_week_after_its_last_use),
       SCRATCH_TEST(a_run_is_found_after_another_call_has_moved_it),
+      SCRATCH_TEST(an_array_is_packed_once_and_not_at_all_if_a_table_lends_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

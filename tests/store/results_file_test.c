@@ -30,7 +30,11 @@ static Results example(size_t row_count) {
 static const char *store(const Results *results, const char *name) {
   const char *const path = path_from(&arena, folder, name);
   Error error;
-  assert_true(results_file_write(results, path, &error));
+  uint64_t *const checksums = NEW(&arena, uint64_t, results->tables.count);
+  for (size_t i = 0; i < results->tables.count; i++) {
+    checksums[i] = results_table_checksum(results->tables.items[i]);
+  }
+  assert_true(results_file_write(results, checksums, path, &error));
   return path;
 }
 
