@@ -2,8 +2,8 @@
    is computed and applied several times faster than a general sparse factor. */
 #pragma once
 
+#include "linalg/factor.h"
 #include "linalg/instructions.h"
-#include "linalg/matrix.h"
 
 #include <stdbool.h>
 
@@ -13,7 +13,7 @@ typedef struct Band Band;
 typedef struct {
   Band *(*create)(Arena *arena, const Pattern *pattern);
   bool (*compute)(Band *band, const Matrix *matrix);
-  void (*solve)(Band *band, const double *b, double *x);
+  void (*solve)(Band *band, Sides sides, const double *b, double *x);
 } BandKernels;
 
 DECLARE_KERNELS(BandKernels, SINGLE_BAND);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "linalg/band_tiles.h"
+#include "linalg/factor.h"
 #include "linalg/prefetch.h"
+#include "linalg/vector.h"
 
 #include <float.h>
 
@@ -80,32 +82,80 @@ static void finish_column(const TileBand *band, size_t column) {
   }
 }
 
-INLINE WideReal tile_times(const WideReal *tile, bool is_packed, const Real *x) {
+/* Right sides, one after another, and each a whole number of tiles long. */
+typedef struct {
+  Real *x;
+  size_t count, length;
+} TiledSides;
+
+INLINE WideReal *side_at(TiledSides sides, size_t side) {
+  return (WideReal *)(sides.x + side * sides.length);
+}
+
+/* A single side has no stride, which lets its loops be vectorised. */
+INLINE size_t place_in_sides(size_t count, Sides sides, size_t entry, size_t side) {
+  return count == 1 ? entry : entry * sides.entry_stride + side * sides.side_stride;
+}
+
+/* What b is divided by, so that no units overflow single precision. */
+static double magnitude_of(size_t size, const double *b, const double *scales) {
+  const double magnitude = PACKING == 2 ? vector_length(size, b) * scales[0] : 1;
+  return magnitude > 0 ? magnitude : 1;
+}
+
+/* A constant count keeps their sums in registers. */
+#define WITH_SIDE_COUNT(count, call, ...)                                                          \
+  ((count) == 1 ? call(1, __VA_ARGS__) : (count) == 2 ? call(2, __VA_ARGS__) : call(3, __VA_ARGS__))
+
+INLINE void tile_times(size_t count, const WideReal *tile, bool is_packed, Real x[][TILE],
+                       WideReal *products) {
+  const size_t chains = count == 1 ? 4 : 1;
   WideReal sum[4];
   CLEAR(sum);
   UNROLLED (size_t j = 0; j < TILE; j++) {
-    sum[j % 4] += (is_packed ? unpack(tile, j) : tile[j]) * x[j];
+    const WideReal column = is_packed ? unpack(tile, j) : tile[j];
+    UNROLLED (size_t side = 0; side < count; side++) {
+      sum[side + j % chains] += column * x[side][j];
+    }
   }
-  return (sum[0] + sum[1]) + (sum[2] + sum[3]);
+  if (count == 1) {
+    sum[0] = (sum[0] + sum[1]) + (sum[2] + sum[3]);
+  }
+  UNROLLED (size_t side = 0; side < count; side++) {
+    products[side] = sum[side];
+  }
+}
+
+INLINE void forward_columns(size_t count, const TileBand *band, size_t begin, size_t end,
+                            TiledSides sides) {
+  for (size_t column = begin; column < end; column++) {
+    const WideReal *const tiles = finished_column(band, column);
+    const size_t height = band->ends[column] - column;
+    const Real unit = PACKING == 2 ? band->units[column] : 1;
+    Real known[MOST_SIDES][TILE];
+    WideReal products[MOST_SIDES];
+    UNROLLED (size_t side = 0; side < count; side++) {
+      UNROLLED (size_t j = 0; j < TILE; j++) {
+        known[side][j] = ((const Real *)side_at(sides, side))[column * TILE + j];
+      }
+    }
+    for (size_t below = 1; below < height; below++) {
+      prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, PREFETCH_DISTANCE);
+      tile_times(count, finished_tile(tiles, below), true, known, products);
+      UNROLLED (size_t side = 0; side < count; side++) {
+        side_at(sides, side)[column + below] -= unit * products[side];
+      }
+    }
+    tile_times(count, tiles, false, known, products);
+    UNROLLED (size_t side = 0; side < count; side++) {
+      side_at(sides, side)[column] = products[side];
+    }
+  }
 }
 
 /* x = D^-1 W^-1 x, over the columns [begin, end). */
-static void solve_forward(const TileBand *band, size_t begin, size_t end, Real *x) {
-  WideReal *const wide = (WideReal *)x;
-  for (size_t column = begin; column < end; column++) {
-    const WideReal *const tiles = finished_column(band, column);
-    const size_t count = band->ends[column] - column;
-    const Real unit = band->units[column];
-    Real known[TILE];
-    UNROLLED (size_t j = 0; j < TILE; j++) {
-      known[j] = x[column * TILE + j];
-    }
-    for (size_t below = 1; below < count; below++) {
-      prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, PREFETCH_DISTANCE);
-      wide[column + below] -= unit * tile_times(finished_tile(tiles, below), true, known);
-    }
-    wide[column] = tile_times(tiles, false, known);
-  }
+static void solve_forward(const TileBand *band, size_t begin, size_t end, TiledSides sides) {
+  WITH_SIDE_COUNT(sides.count, forward_columns, band, begin, end, sides);
 }
 
 #define EVEN_LANE(lane) (2 * (lane))
@@ -124,20 +174,41 @@ INLINE WideReal sum_each(WideReal *columns) {
   return columns[0];
 }
 
-/* x = W'^-1 x, likewise. */
-static void solve_backward(const TileBand *band, size_t begin, size_t end, Real *x) {
-  WideReal *const wide = (WideReal *)x;
-  for (size_t column = end; column-- > begin;) {
-    const WideReal *const tiles = finished_column(band, column);
-    WideReal products[TILE];
-    CLEAR(products);
-    /* The row solved last comes last, so that the others need not wait for it. */
-    for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
-      prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, -PREFETCH_DISTANCE);
-      UNROLLED (size_t j = 0; j < TILE; j++) {
-        products[j] += unpack(finished_tile(tiles, below), j) * wide[column + below];
+INLINE void backward_column(size_t count, const TileBand *band, size_t column, TiledSides sides) {
+  const WideReal *const tiles = finished_column(band, column);
+  WideReal products[MOST_SIDES][TILE];
+  UNROLLED (size_t side = 0; side < count; side++) {
+    CLEAR(products[side]);
+  }
+  /* The row solved last comes last, so that the others need not wait for it. */
+  for (size_t below = band->ends[column] - column - 1; below > 0; below--) {
+    prefetch_ahead(finished_tile(tiles, below), sizeof(Tile) / PACKING, -PREFETCH_DISTANCE);
+    UNROLLED (size_t j = 0; j < TILE; j++) {
+      const WideReal entries = unpack(finished_tile(tiles, below), j);
+      UNROLLED (size_t side = 0; side < count; side++) {
+        products[side][j] += entries * side_at(sides, side)[column + below];
       }
     }
-    wide[column] -= band->units[column] * sum_each(products);
   }
+  UNROLLED (size_t side = 0; side < count; side++) {
+    side_at(sides, side)[column] -= band->units[column] * sum_each(products[side]);
+  }
+}
+
+/* One side's sums fill the registers in single precision, so sides take turns at a cached column.
+ */
+INLINE void backward_columns(size_t count, const TileBand *band, size_t begin, size_t end,
+                             TiledSides sides) {
+  const size_t together = PACKING == 2 ? 1 : count;
+  for (size_t column = end; column-- > begin;) {
+    for (size_t side = 0; side < count; side += together) {
+      backward_column(together, band, column,
+                      (TiledSides){sides.x + side * sides.length, together, sides.length});
+    }
+  }
+}
+
+/* x = W'^-1 x, likewise. */
+static void solve_backward(const TileBand *band, size_t begin, size_t end, TiledSides sides) {
+  WITH_SIDE_COUNT(sides.count, backward_columns, band, begin, end, sides);
 }

@@ -36,22 +36,23 @@ struct Band {
   const Matrix *matrix;
   const double *b;
   double *x, magnitude;
+  Sides sides;
 };
 
 /* An unknown's place in an arm, and the reverse. */
-INLINE size_t place_in_arm(size_t size, size_t side, size_t index) {
-  return side == TOP ? index : size - 1 - index;
+INLINE size_t place_in_arm(size_t size, size_t end, size_t index) {
+  return end == TOP ? index : size - 1 - index;
 }
 
-static Arm create_arm(Arena *arena, const Pattern *pattern, size_t side, size_t own_size,
+static Arm create_arm(Arena *arena, const Pattern *pattern, size_t end, size_t own_size,
                       size_t size) {
   const size_t count = (size + TILE - 1) / TILE;
   TileBand tiles = {count, NEW(arena, size_t, count + 1), NEW(arena, size_t, count), NULL,
                     NEW(arena, Real, count)};
-  for (size_t place = 0, end = 0; place < size; place++) {
-    end = place < own_size ? pattern_reach(pattern, side == BOTTOM, place, end) : size;
+  for (size_t place = 0, reach = 0; place < size; place++) {
+    reach = place < own_size ? pattern_reach(pattern, end == BOTTOM, place, reach) : size;
     const size_t column = place / TILE;
-    tiles.ends[column] = end < size ? (end + TILE - 1) / TILE : count;
+    tiles.ends[column] = reach < size ? (reach + TILE - 1) / TILE : count;
     tiles.starts[column + 1] = tiles.starts[column] + tiles.ends[column] - column;
   }
   tiles.tiles = NEW(arena, Tile, tiles.starts[count]);
@@ -59,8 +60,8 @@ static Arm create_arm(Arena *arena, const Pattern *pattern, size_t side, size_t 
                .size = size,
                .own_size = own_size,
                .own_columns = (own_size + TILE - 1) / TILE,
-               .filled_size = side == TOP ? size : own_size,
-               .x = NEW(arena, Real, (count * TILE))};
+               .filled_size = end == TOP ? size : own_size,
+               .x = NEW(arena, Real, (MOST_SIDES * count * TILE))};
 }
 
 static Band *create(Arena *arena, const Pattern *pattern) {
@@ -89,19 +90,19 @@ INLINE Real *entry_at(const Arm *arm, size_t row, size_t column) {
 }
 
 /* Copies the column's entries from the diagonal down, which in the matrix are part of a row. */
-INLINE void copy_column(const Band *band, size_t side, size_t block, size_t column) {
-  const Arm *const arm = &band->arms[side];
+INLINE void copy_column(const Band *band, size_t end, size_t block, size_t column) {
+  const Arm *const arm = &band->arms[end];
   const Pattern *const pattern = band->matrix->pattern;
-  const size_t i = place_in_arm(band->size, side, column);
-  const size_t begin = side == TOP ? pattern->diagonals[i / block] : pattern->starts[i / block];
-  const size_t end =
-      side == TOP ? pattern->starts[i / block + 1] : pattern->diagonals[i / block] + 1;
+  const size_t i = place_in_arm(band->size, end, column);
+  const size_t first = end == TOP ? pattern->diagonals[i / block] : pattern->starts[i / block];
+  const size_t last =
+      end == TOP ? pattern->starts[i / block + 1] : pattern->diagonals[i / block] + 1;
   const double *const values = band->matrix->values + i % block * block;
   const double scale = band->scales[i];
-  for (size_t slot = begin; slot < end; slot++) {
+  for (size_t slot = first; slot < last; slot++) {
     UNROLLED (size_t k = 0; k < block; k++) {
       const size_t j = pattern->columns[slot] * block + k;
-      const size_t row = place_in_arm(band->size, side, j);
+      const size_t row = place_in_arm(band->size, end, j);
       if (row >= column && row < arm->size) {
         *entry_at(arm, row, column) =
             (Real)(values[slot * block * block + k] * scale * band->scales[j]);
@@ -110,8 +111,8 @@ INLINE void copy_column(const Band *band, size_t side, size_t block, size_t colu
   }
 }
 
-static void fill_tiles(const Band *band, size_t side, size_t tile_column) {
-  const Arm *const arm = &band->arms[side];
+static void fill_tiles(const Band *band, size_t end, size_t tile_column) {
+  const Arm *const arm = &band->arms[end];
   const size_t block = band->matrix->pattern->block;
   memset(tile_at(&arm->tiles, tile_column, tile_column), 0,
          (arm->tiles.ends[tile_column] - tile_column) * sizeof(Tile));
@@ -119,18 +120,18 @@ static void fill_tiles(const Band *band, size_t side, size_t tile_column) {
     if (column >= arm->filled_size) {
       *entry_at(arm, column, column) = (Real)(column >= arm->size);
     } else if (block == 1) {
-      copy_column(band, side, 1, column);
+      copy_column(band, end, 1, column);
     } else if (block == 2) {
-      copy_column(band, side, 2, column);
+      copy_column(band, end, 2, column);
     } else {
-      copy_column(band, side, 3, column);
+      copy_column(band, end, 3, column);
     }
   }
 }
 
-static void factor_arm(void *context, size_t side) {
+static void factor_arm(void *context, size_t end) {
   Band *const band = context;
-  Arm *const arm = &band->arms[side];
+  Arm *const arm = &band->arms[end];
   const unsigned flags = swap_flush_flags(~0U);
   bool is_definite = true;
   size_t source = 0;
@@ -138,7 +139,7 @@ static void factor_arm(void *context, size_t side) {
     while (source < arm->own_columns && arm->tiles.ends[source] <= column) {
       finish_column(&arm->tiles, source++);
     }
-    fill_tiles(band, side, column);
+    fill_tiles(band, end, column);
     const bool is_own = column < arm->own_columns;
     update_column(&arm->tiles, column, source, is_own ? column : arm->own_columns);
     is_definite = !is_own || factor_column(&arm->tiles, column);
@@ -178,49 +179,76 @@ static bool compute(Band *band, const Matrix *matrix) {
          (band->arm_count == 1 || (band->arms[BOTTOM].is_definite && factor_middle(band)));
 }
 
-static void forward_arm(void *context, size_t side) {
-  const Band band = *(const Band *)context;
-  const Arm *const arm = &band.arms[side];
-  const unsigned flags = swap_flush_flags(~0U);
+static TiledSides sides_of(const Band *band, size_t end) {
+  const Arm *const arm = &band->arms[end];
+  return (TiledSides){arm->x, band->sides.count, arm->tiles.column_count * TILE};
+}
+
+INLINE void take_sides(size_t count, const Band band, size_t end) {
+  const TiledSides sides = sides_of(&band, end);
+  const size_t size = band.arms[end].filled_size;
   const double scale = 1 / band.magnitude;
-  for (size_t place = 0; place < arm->filled_size; place++) {
-    const size_t i = place_in_arm(band.size, side, place);
-    arm->x[place] = (Real)(scale * band.scales[i] * band.b[i]);
+  for (size_t side = 0; side < count; side++) {
+    Real *const x = sides.x + side * sides.length;
+    for (size_t place = 0; place < size; place++) {
+      const size_t i = place_in_arm(band.size, end, place);
+      x[place] =
+          (Real)(scale * band.scales[i] * band.b[place_in_sides(count, band.sides, i, side)]);
+    }
+    memset(x + size, 0, (sides.length - size) * sizeof *x);
   }
-  memset(arm->x + arm->filled_size, 0,
-         (arm->tiles.column_count * TILE - arm->filled_size) * sizeof(Real));
-  solve_forward(&arm->tiles, 0, arm->own_columns, arm->x);
+}
+
+INLINE void give_sides(size_t count, const Band band, size_t end) {
+  const TiledSides sides = sides_of(&band, end);
+  const size_t size = band.arms[end].filled_size;
+  for (size_t place = 0; place < size; place++) {
+    const size_t i = place_in_arm(band.size, end, place);
+    UNROLLED (size_t side = 0; side < count; side++) {
+      band.x[place_in_sides(count, band.sides, i, side)] =
+          band.magnitude * band.scales[i] * sides.x[side * sides.length + place];
+    }
+  }
+}
+
+static void forward_arm(void *context, size_t end) {
+  const Band *const band = context;
+  const unsigned flags = swap_flush_flags(~0U);
+  WITH_SIDE_COUNT(band->sides.count, take_sides, *band, end);
+  solve_forward(&band->arms[end].tiles, 0, band->arms[end].own_columns, sides_of(band, end));
   swap_flush_flags(flags);
 }
 
-static void backward_arm(void *context, size_t side) {
-  const Band band = *(const Band *)context;
-  const Arm *const arm = &band.arms[side];
+static void backward_arm(void *context, size_t end) {
+  const Band *const band = context;
   const unsigned flags = swap_flush_flags(~0U);
-  solve_backward(&arm->tiles, 0, arm->own_columns, arm->x);
-  for (size_t place = 0; place < arm->filled_size; place++) {
-    const size_t i = place_in_arm(band.size, side, place);
-    band.x[i] = band.magnitude * band.scales[i] * arm->x[place];
-  }
+  solve_backward(&band->arms[end].tiles, 0, band->arms[end].own_columns, sides_of(band, end));
+  WITH_SIDE_COUNT(band->sides.count, give_sides, *band, end);
   swap_flush_flags(flags);
 }
 
 static void solve_middle(const Band *band) {
-  const Arm *const top = &band->arms[TOP];
-  Real *const bottom_x = band->arms[BOTTOM].x;
-  for (size_t i = top->own_size; i < top->size; i++) {
-    top->x[i] += bottom_x[place_in_arm(band->size, BOTTOM, i)];
+  const Arm *const arm = &band->arms[TOP];
+  const TiledSides top = sides_of(band, TOP), bottom = sides_of(band, BOTTOM);
+  for (size_t side = 0; side < top.count; side++) {
+    for (size_t i = arm->own_size; i < arm->size; i++) {
+      top.x[side * top.length + i] +=
+          bottom.x[side * bottom.length + place_in_arm(band->size, BOTTOM, i)];
+    }
   }
-  solve_forward(&top->tiles, top->own_columns, top->tiles.column_count, top->x);
-  solve_backward(&top->tiles, top->own_columns, top->tiles.column_count, top->x);
-  for (size_t i = top->own_size; i < top->size; i++) {
-    bottom_x[place_in_arm(band->size, BOTTOM, i)] = top->x[i];
+  solve_forward(&arm->tiles, arm->own_columns, arm->tiles.column_count, top);
+  solve_backward(&arm->tiles, arm->own_columns, arm->tiles.column_count, top);
+  for (size_t side = 0; side < top.count; side++) {
+    for (size_t i = arm->own_size; i < arm->size; i++) {
+      bottom.x[side * bottom.length + place_in_arm(band->size, BOTTOM, i)] =
+          top.x[side * top.length + i];
+    }
   }
 }
 
-static void solve(Band *band, const double *b, double *x) {
-  const double magnitude = vector_length(band->size, b) * band->scales[0];
-  band->magnitude = magnitude > 0 ? magnitude : 1;
+static void solve(Band *band, Sides sides, const double *b, double *x) {
+  band->magnitude = magnitude_of(sides.count * band->size, b, band->scales);
+  band->sides = sides;
   band->b = b;
   band->x = x;
   team_share(band->arm_count, forward_arm, band);

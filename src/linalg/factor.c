@@ -17,8 +17,6 @@ struct Factor {
   const FrontKernels *front_kernels;
   Band *band;
   Fronts *fronts;
-  size_t size;
-  double *side; /* one of a band's several right sides */
 };
 
 static FactorSize band_size(const Pattern *pattern) {
@@ -49,8 +47,6 @@ Factor *factor_create(Arena *arena, const Pattern *pattern, FactorPrecision prec
   } else {
     factor->band_kernels = is_precise ? CHOOSE_KERNELS(DOUBLE_BAND) : CHOOSE_KERNELS(SINGLE_BAND);
     factor->band = factor->band_kernels->create(arena, pattern);
-    factor->size = pattern->row_count * pattern->block;
-    factor->side = NEW(arena, double, factor->size);
   }
   return factor;
 }
@@ -60,29 +56,16 @@ bool factor_compute(Factor *factor, const Matrix *matrix) {
                       : factor->front_kernels->compute(factor->fronts, matrix);
 }
 
-void factor_solve(Factor *factor, const double *b, double *x) {
+void factor_solve_sides(Factor *factor, Sides sides, const double *b, double *x) {
   if (factor->band) {
-    factor->band_kernels->solve(factor->band, b, x);
+    factor->band_kernels->solve(factor->band, sides, b, x);
   } else {
-    factor->front_kernels->solve(factor->fronts, 1, b, x);
+    factor->front_kernels->solve(factor->fronts, sides, b, x);
   }
 }
 
-/* Fronts are read from memory once for all sides. A narrow band gains little by that. */
-void factor_solve_sides(Factor *factor, size_t sides, const double *b, double *x) {
-  if (factor->fronts) {
-    factor->front_kernels->solve(factor->fronts, sides, b, x);
-    return;
-  }
-  for (size_t side = 0; side < sides; side++) {
-    for (size_t i = 0; i < factor->size; i++) {
-      factor->side[i] = b[i * sides + side];
-    }
-    factor_solve(factor, factor->side, factor->side);
-    for (size_t i = 0; i < factor->size; i++) {
-      x[i * sides + side] = factor->side[i];
-    }
-  }
+void factor_solve(Factor *factor, const double *b, double *x) {
+  factor_solve_sides(factor, (Sides){1, 1, 0}, b, x);
 }
 
 /* The width of the band that would cost the same, with the padding of its tiles. Fronts keep pace

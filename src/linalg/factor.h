@@ -21,9 +21,15 @@ bool factor_compute(Factor *factor, const Matrix *matrix);
 /* x = matrix^-1 b, to the factor's precision. The two may be one array. */
 void factor_solve(Factor *factor, const double *b, double *x);
 
-/* The same for several right sides, whose entries take turns. For more than one, the pattern's
-   blocks are single numbers, and there are at most three sides. */
-void factor_solve_sides(Factor *factor, size_t sides, const double *b, double *x);
+/* Entry i of side k is at i * entry_stride + k * side_stride, and they leave no gaps. */
+typedef struct {
+  size_t count, entry_stride, side_stride;
+} Sides;
+
+enum { MOST_SIDES = 3 };
+
+/* The same for several right sides, with one reading of the factor. */
+void factor_solve_sides(Factor *factor, Sides sides, const double *b, double *x);
 
 /* About how many bytes a rough factor of this pattern takes. */
 size_t factor_memory(const Pattern *pattern);

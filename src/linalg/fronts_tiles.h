@@ -6,7 +6,6 @@
 #include "base/team.h"
 #include "linalg/band_solve.h"
 #include "linalg/fronts.h"
-#include "linalg/vector.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -70,15 +69,14 @@ static Fronts *create(Arena *arena, const Pattern *pattern, const Dissection *di
     pieces[i].finished.tiles = (Tile *)vectors;
     vectors += finished_vectors(&pieces[i]);
   }
-  const size_t most_sides = block == 1 ? MOST_SIDES : 1;
   Fronts *const self = NEW(arena, Fronts, 1);
   *self = (Fronts){dissection,
                    block,
                    size,
                    pieces,
                    NEW(arena, double, size),
-                   NEW(arena, Real, (most_sides * size)),
-                   NEW(arena, Real, (most_sides * widest * TILE)),
+                   NEW(arena, Real, (MOST_SIDES * size)),
+                   NEW(arena, Real, (MOST_SIDES * widest * TILE)),
                    NEW(arena, uint32_t, pattern->row_count),
                    NEW(arena, size_t, (widest * TILE))};
   return self;
@@ -202,71 +200,78 @@ static bool compute(Fronts *self, const Matrix *matrix) {
 }
 
 /* Going forward changes the boundary's unknowns too. Going back only reads them. */
-INLINE void solve_front(const Fronts *self, size_t index, size_t block, size_t sides,
+INLINE void solve_front(const Fronts *self, size_t index, size_t block, size_t count,
                         bool is_forward) {
-  const Front *const front = &self->dissection->fronts[index];
+  const Front front = self->dissection->fronts[index];
   const Piece *const piece = &self->pieces[index];
-  const size_t own = front->first * block, own_bytes = front->own_count * block * sizeof(Real);
-  const size_t boundary = piece->own_columns * TILE, length = piece->finished.column_count * TILE;
-  memset(self->local_x, 0, sides * length * sizeof(Real));
-  for (size_t side = 0; side < sides; side++) {
-    const Real *const x = self->x + side * self->size;
-    Real *const local = memcpy(self->local_x + side * length, x + own, own_bytes);
-    for (size_t i = 0; i < front->boundary_count; i++) {
-      memcpy(local + boundary + i * block, x + front->boundary[i] * block, block * sizeof(Real));
+  const TiledSides sides = {self->local_x, count, piece->finished.column_count * TILE};
+  const size_t own = front.first * block, own_bytes = front.own_count * block * sizeof(Real);
+  const size_t size = self->size, boundary = piece->own_columns * TILE;
+  Real *const x = self->x;
+  for (size_t side = 0; side < count; side++) {
+    /* Only the last tile of each part has padding. */
+    side_at(sides, side)[piece->own_columns - 1] = (WideReal){0};
+    side_at(sides, side)[piece->finished.column_count - 1] = (WideReal){0};
+    memcpy(side_at(sides, side), x + side * size + own, own_bytes);
+  }
+  for (size_t i = 0; i < front.boundary_count; i++) {
+    UNROLLED (size_t side = 0; side < count; side++) {
+      memcpy(sides.x + side * sides.length + boundary + i * block,
+             x + side * size + front.boundary[i] * block, block * sizeof(Real));
     }
   }
-  /* Every side uses a column while it is in the cache. */
-  for (size_t i = 0; i < piece->own_columns; i++) {
-    const size_t column = is_forward ? i : piece->own_columns - 1 - i;
-    for (size_t side = 0; side < sides; side++) {
-      (is_forward ? solve_forward : solve_backward)(&piece->finished, column, column + 1,
-                                                    self->local_x + side * length);
-    }
+  (is_forward ? solve_forward : solve_backward)(&piece->finished, 0, piece->own_columns, sides);
+  for (size_t side = 0; side < count; side++) {
+    memcpy(x + side * size + own, side_at(sides, side), own_bytes);
   }
-  for (size_t side = 0; side < sides; side++) {
-    Real *const x = self->x + side * self->size;
-    const Real *const local = self->local_x + side * length;
-    memcpy(x + own, local, own_bytes);
-    for (size_t i = 0; is_forward && i < front->boundary_count; i++) {
-      memcpy(x + front->boundary[i] * block, local + boundary + i * block, block * sizeof(Real));
+  for (size_t i = 0; is_forward && i < front.boundary_count; i++) {
+    UNROLLED (size_t side = 0; side < count; side++) {
+      memcpy(x + side * size + front.boundary[i] * block,
+             sides.x + side * sides.length + boundary + i * block, block * sizeof(Real));
     }
   }
 }
 
-INLINE void solve_in_blocks(const Fronts *self, size_t block, size_t sides, const double *b,
-                            double *x) {
+INLINE void solve_in_blocks(size_t count, const Fronts *self, size_t block, Sides sides,
+                            const double *b, double *x) {
   const Dissection *const dissection = self->dissection;
-  const double length = vector_length(sides * self->size, b) * self->scales[0];
-  const double magnitude = length > 0 ? length : 1;
-  for (size_t i = 0; i < self->size; i++) {
-    Real *const entry = self->x + dissection->places[i / block] * block + i % block;
-    for (size_t side = 0; side < sides; side++) {
-      entry[side * self->size] = (Real)(self->scales[i] * b[i * sides + side] / magnitude);
+  const double magnitude = magnitude_of(count * self->size, b, self->scales);
+  for (size_t node = 0; node < self->size / block; node++) {
+    UNROLLED (size_t k = 0; k < block; k++) {
+      const size_t i = node * block + k;
+      Real *const entry = self->x + dissection->places[node] * block + k;
+      UNROLLED (size_t side = 0; side < count; side++) {
+        entry[side * self->size] =
+            (Real)(1 / magnitude * self->scales[i] * b[place_in_sides(count, sides, i, side)]);
+      }
     }
   }
   for (size_t i = 0; i < dissection->front_count; i++) {
-    solve_front(self, i, block, sides, true);
+    solve_front(self, i, block, count, true);
   }
   for (size_t i = dissection->front_count; i-- > 0;) {
-    solve_front(self, i, block, sides, false);
+    solve_front(self, i, block, count, false);
   }
-  for (size_t i = 0; i < self->size; i++) {
-    const Real *const entry = self->x + dissection->places[i / block] * block + i % block;
-    for (size_t side = 0; side < sides; side++) {
-      x[i * sides + side] = magnitude * self->scales[i] * entry[side * self->size];
+  for (size_t node = 0; node < self->size / block; node++) {
+    UNROLLED (size_t k = 0; k < block; k++) {
+      const size_t i = node * block + k;
+      const Real *const entry = self->x + dissection->places[node] * block + k;
+      UNROLLED (size_t side = 0; side < count; side++) {
+        x[place_in_sides(count, sides, i, side)] =
+            magnitude * self->scales[i] * entry[side * self->size];
+      }
     }
   }
 }
 
-static void solve(Fronts *self, size_t sides, const double *b, double *x) {
+static void solve(Fronts *self, Sides sides, const double *b, double *x) {
   const unsigned flags = swap_flush_flags(~0U);
   if (self->block == 3) {
-    solve_in_blocks(self, 3, 1, b, x);
+    WITH_SIDE_COUNT(sides.count, solve_in_blocks, self, 3, sides, b, x);
   } else if (self->block == 2) {
-    solve_in_blocks(self, 2, 1, b, x);
+    WITH_SIDE_COUNT(sides.count, solve_in_blocks, self, 2, sides, b, x);
   } else {
-    solve_in_blocks(self, 1, sides, b, x);
+    WITH_SIDE_COUNT(sides.count, solve_in_blocks, self, 1, sides, b, x);
   }
   swap_flush_flags(flags);
 }

@@ -107,8 +107,8 @@ void inverse_apply(Inverse *inverse, const double *b, double *x) {
     compute_factor(inverse);
   }
   if (inverse->factor) {
-    const size_t size = inverse->pattern.row_count * inverse->pattern.block;
-    factor_solve_sides(inverse->factor, inverse->matrix->size / size, b, x);
+    const size_t count = inverse->matrix->pattern->block / inverse->pattern.block;
+    factor_solve_sides(inverse->factor, (Sides){count, count, 1}, b, x);
   } else {
     conjugate_gradients(inverse, b, x);
   }

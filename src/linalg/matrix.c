@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { SMALLEST_PART = 8192, MOST_PARTS = 32, ROWS_AT_ONCE = 384 };
+enum { SMALLEST_PART = 8192, MOST_PARTS = 32 };
 
 static size_t slot_count(const Pattern *pattern) {
   return pattern->starts[pattern->row_count];
@@ -43,7 +43,9 @@ void matrix_multiply_rows(const Matrix *matrix, size_t first, size_t count, cons
   if (matrix->form == MATRIX_DIAGONAL) {
     vector_multiply(count, matrix->values + first, x + first, product);
   } else {
-    CHOOSE_KERNELS(MATRIX_KERNELS)->multiply_rows(matrix, first, count, x, product);
+    const size_t block = matrix->pattern->block;
+    CHOOSE_KERNELS(MATRIX_KERNELS)
+        ->multiply_rows(matrix, first / block, (first + count) / block, x, product);
   }
 }
 
@@ -55,21 +57,14 @@ typedef struct {
   double forms[MOST_PARTS];
 } Product;
 
-/* With no array for the product, it goes through a small buffer into x' product. */
 static void multiply_part(void *context, size_t part) {
   Product *const job = context;
   const Pattern *const pattern = job->matrix->pattern;
-  const size_t end = (part + 1) * pattern->row_count / job->part_count * pattern->block;
-  double buffer[ROWS_AT_ONCE];
-  double form = 0;
-  for (size_t row = part * pattern->row_count / job->part_count * pattern->block; row < end;
-       row += ROWS_AT_ONCE) {
-    const size_t count = end - row < ROWS_AT_ONCE ? end - row : ROWS_AT_ONCE;
-    matrix_multiply_rows(job->matrix, row, count, job->x,
-                         job->product ? job->product + row : buffer);
-    form += job->product ? 0 : vector_dot(count, job->x + row, buffer);
-  }
-  job->forms[part] = form;
+  const size_t begin = part * pattern->row_count / job->part_count;
+  const size_t end = (part + 1) * pattern->row_count / job->part_count;
+  double *const product = job->product ? job->product + begin * pattern->block : NULL;
+  job->forms[part] =
+      CHOOSE_KERNELS(MATRIX_KERNELS)->multiply_rows(job->matrix, begin, end, job->x, product);
 }
 
 static double multiply(const Matrix *matrix, const double *x, double *product) {

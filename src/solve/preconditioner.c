@@ -151,6 +151,19 @@ void preconditioner_apply(Preconditioner *preconditioner, const double *force,
   }
 }
 
+void preconditioner_apply_each(Preconditioner *preconditioner, size_t count, const double *forces,
+                               double *accelerations) {
+  const size_t size = preconditioner->matrix.size;
+  const bool is_diagonal = preconditioner->kind == PRECONDITIONER_DIAGONAL;
+  for (size_t k = 0; is_diagonal && k < count; k++) {
+    preconditioner_apply(preconditioner, forces + k * size, accelerations + k * size);
+  }
+  for (size_t k = 0; !is_diagonal && k < count; k += MOST_SIDES) {
+    const Sides sides = {count - k < MOST_SIDES ? count - k : MOST_SIDES, 1, size};
+    factor_solve_sides(preconditioner->factor, sides, forces + k * size, accelerations + k * size);
+  }
+}
+
 const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner) {
   return &preconditioner->stiffness;
 }

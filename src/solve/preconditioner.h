@@ -25,6 +25,10 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
 void preconditioner_apply(Preconditioner *preconditioner, const double *force,
                           double *acceleration);
 
+/* The same for several forces, one after another. */
+void preconditioner_apply_each(Preconditioner *preconditioner, size_t count, const double *forces,
+                               double *accelerations);
+
 /* Of the forces and a preconditioner of that kind, in the units of factor_cost. */
 double preconditioner_iteration_cost(const Preconditioner *preconditioner, PreconditionerKind kind);
 

@@ -56,18 +56,48 @@ static void assert_solves(const System *system, const double *x, double toleranc
   }
 }
 
+static const double MULTIPLES[MOST_SIDES] = {1, -0.5, 0};
+
+/* Each count meets each size of block, with its sides in turns or one after another. */
+static Sides sides_for(const System *system, size_t trial) {
+  const size_t count = 1 + trial / 3 % MOST_SIDES;
+  return trial % 2 ? (Sides){count, count, 1} : (Sides){count, 1, system->matrix.size};
+}
+
+static double *right_sides(Arena *arena, const System *system, Sides sides) {
+  double *const x = NEW(arena, double, (sides.count * system->matrix.size));
+  for (size_t k = 0; k < sides.count; k++) {
+    for (size_t i = 0; i < system->matrix.size; i++) {
+      x[i * sides.entry_stride + k * sides.side_stride] = MULTIPLES[k] * system->right[i];
+    }
+  }
+  return x;
+}
+
+static void assert_solves_sides(const System *system, Sides sides, const double *x,
+                                double tolerance) {
+  for (size_t k = 0; k < sides.count; k++) {
+    for (size_t i = 0; i < system->matrix.size; i++) {
+      assert_near(x[i * sides.entry_stride + k * sides.side_stride],
+                  MULTIPLES[k] * system->solution[i], tolerance);
+    }
+  }
+}
+
 static void check_band(const BandKernels *kernels, double tolerance) {
   Random random = {{1, 2, 3}};
   for (size_t trial = 0; trial < 40; trial++) {
     Arena arena = {0};
-    const size_t rows = trial < 20 ? 1 + trial * trial : (size_t)random_between(&random, 700, 2500);
+    const size_t rows = trial < 20 ? 1 + trial * trial : (size_t)random_between(&random, 700, 3500);
     const System system =
         random_system(&arena, &random, rows, 1 + trial % 3, (size_t)random_between(&random, 1, 60),
                       pow(10, random_between(&random, -60, 60)));
     Band *const band = kernels->create(&arena, system.matrix.pattern);
     assert_true(kernels->compute(band, &system.matrix));
-    kernels->solve(band, system.right, system.right);
-    assert_solves(&system, system.right, tolerance);
+    const Sides sides = sides_for(&system, trial);
+    double *const x = right_sides(&arena, &system, sides);
+    kernels->solve(band, sides, x, x);
+    assert_solves_sides(&system, sides, x, tolerance);
 
     const size_t spoilt = system.matrix.pattern->diagonals[rows * (trial % 5) / 5];
     system.matrix.values[spoilt * system.matrix.pattern->block * system.matrix.pattern->block] *=
@@ -92,20 +122,6 @@ TEST(bands_solve_in_any_units_and_refuse_indefinite_matrices) {
 #endif
 }
 
-static void check_sides(Arena *arena, const FrontKernels *kernels, Fronts *fronts,
-                        const System *system, double tolerance) {
-  static const double MULTIPLES[] = {1, 0, -0.5};
-  const size_t sides = COUNT(MULTIPLES), size = sides * system->matrix.size;
-  double *const x = NEW(arena, double, size);
-  for (size_t i = 0; i < size; i++) {
-    x[i] = MULTIPLES[i % sides] * system->right[i / sides];
-  }
-  kernels->solve(fronts, sides, x, x);
-  for (size_t i = 0; i < size; i++) {
-    assert_near(x[i], MULTIPLES[i % sides] * system->solution[i / sides], tolerance);
-  }
-}
-
 /* Wide joins give fronts of several panels, and joins past the last row leave rows alone. */
 static void check_fronts(const FrontKernels *kernels, double tolerance) {
   Random random = {{4, 5, 6}};
@@ -122,11 +138,10 @@ static void check_fronts(const FrontKernels *kernels, double tolerance) {
     assert_false(kernels->compute(fronts, &system.matrix));
     *last *= -1;
     assert_true(kernels->compute(fronts, &system.matrix));
-    if (pattern->block == 1) {
-      check_sides(&arena, kernels, fronts, &system, tolerance);
-    }
-    kernels->solve(fronts, 1, system.right, system.right);
-    assert_solves(&system, system.right, tolerance);
+    const Sides sides = sides_for(&system, trial);
+    double *const x = right_sides(&arena, &system, sides);
+    kernels->solve(fronts, sides, x, x);
+    assert_solves_sides(&system, sides, x, tolerance);
     arena_free(&arena);
   }
 }
