@@ -57,6 +57,8 @@ LIBRARY_FILES = \
   src/base/scope.h \
   src/base/selection.c \
   src/base/selection.h \
+  src/base/slab.c \
+  src/base/slab.h \
   src/base/stopwatch.h \
   src/base/table.c \
   src/base/table.h \

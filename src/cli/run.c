@@ -96,7 +96,7 @@ static bool keep(void *context, const Run *const *runs, const Record *records, s
     campaign->computed_count++;
     campaign->unstarted_count += kept->outcome.could_not_start;
   }
-  return true;
+  return journal_flush(campaign->journal, seconds, campaign->error);
 }
 
 /* Every record stays in memory until the results are written. */

@@ -101,7 +101,7 @@ static void list_segments(Journal *journal) {
 Journal *journal_open(Arena *arena, const char *folder, const char *results_path, Hash build) {
   Journal *const journal = NEW(arena, Journal, 1);
   *journal = (Journal){.arena = arena,
-                       .build = build,
+                       .entries = {.arena = arena}, .build = build,
                        .results_path = results_path,
                        .reader = -1,
                        .writer = {.arena = arena, .folder = folder}};
@@ -147,14 +147,14 @@ static bool reach(Journal *journal, const Known *known) {
                      : open_reader(journal, known->segment);
 }
 
-const Record *journal_read(Journal *journal, Arena *arena, const Known *known) {
+const Record *journal_read(Journal *journal, Slab *slab, const Known *known) {
   if (!reach(journal, known)) {
     return NULL;
   }
   const JournalEntry *const entry =
       known->thin ? known->thin
-                  : journal_entry_read(arena, journal->reader, known->offset, &known->head);
-  return entry ? journal_entry_unpack(arena, entry, journal->segments.items[known->segment].lender)
+                  : journal_entry_read(slab, journal->reader, known->offset, &known->head);
+  return entry ? journal_entry_unpack(slab->arena, entry, journal->segments.items[known->segment].lender)
                : NULL;
 }
 
@@ -173,18 +173,11 @@ const Record *journal_find(Journal *journal, const Run *run) {
       list_segments(journal);
       known = known_as(journal, key);
     }
-    known->record = journal_read(journal, journal->arena, known);
+    known->record = journal_read(journal, &journal->entries, known);
     journal->segments.items[known->segment].used_size +=
         known->record ? whole_size(&known->head) : 0;
   }
   return known->record;
-}
-
-/* A write outlives a killed process. A sync also outlives a power cut, but takes longer than
-   many a run, so it is spared where little work is at stake. */
-static bool sync_now_and_then(SegmentWriter *writer, double seconds) {
-  return fmax(seconds_on(CLOCK_MONOTONIC) - writer->synced_at, seconds) < SECONDS_BETWEEN_SYNCS ||
-         segment_sync(writer);
 }
 
 static bool give_up(const Journal *journal, Error *error) {
@@ -198,10 +191,10 @@ bool journal_prepare(Journal *journal, Error *error) {
 const Record *journal_keep(Journal *journal, const Run *run, const Record *record, double seconds,
                            Error *error) {
   const JournalHead head = {.key = key_of(journal, run), .seconds = seconds};
-  const JournalEntry *const entry = journal_entry_pack(journal->arena, head, record, &(Loans){0});
+  const JournalEntry *const entry = journal_entry_pack(&journal->entries, head, record, &(Loans){0});
   const Record *const kept = journal_entry_unpack(journal->arena, entry, NULL);
   if (record->outcome.is_reusable) {
-    if (!segment_append(&journal->writer, entry) || !sync_now_and_then(&journal->writer, seconds)) {
+    if (!segment_append(&journal->writer, entry)) {
       give_up(journal, error);
       return NULL;
     }
@@ -212,4 +205,13 @@ const Record *journal_keep(Journal *journal, const Run *run, const Record *recor
     LIST_PUSH(journal->arena, journal->written, (Known){entry->head, .record = kept});
   }
   return kept;
+}
+
+/* A write outlives a killed process. A sync also outlives a power cut, but takes longer than
+   many a run, so it is spared where little work is at stake. */
+bool journal_flush(Journal *journal, double seconds, Error *error) {
+  SegmentWriter *const writer = &journal->writer;
+  const double at_stake = fmax(seconds_on(CLOCK_MONOTONIC) - writer->synced_at, seconds);
+  return (at_stake < SECONDS_BETWEEN_SYNCS ? segment_flush(writer) : segment_sync(writer)) ||
+         give_up(journal, error);
 }

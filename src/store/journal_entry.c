@@ -71,10 +71,10 @@ static uint64_t put_array(void **at, const Record *record, size_t i, const Loans
   return code;
 }
 
-JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,
+JournalEntry *journal_entry_pack(Slab *slab, JournalHead head, const Record *record,
                                  const Loans *loans) {
   head = journal_entry_measure(head, record, loans);
-  JournalEntry *const entry = arena_allocate(arena, head.size, 1);
+  JournalEntry *const entry = slab_allocate(slab, head.size);
   entry->head = head;
   entry->outcome = record->outcome;
   entry->quantity_count = record->quantities.count;
@@ -136,9 +136,9 @@ bool journal_head_read(int file, uint64_t offset, uint64_t file_size, JournalHea
          head->size > sizeof(JournalEntry) && head->size <= file_size - offset;
 }
 
-const JournalEntry *journal_entry_read(Arena *arena, int file, uint64_t offset,
+const JournalEntry *journal_entry_read(Slab *slab, int file, uint64_t offset,
                                        const JournalHead *head) {
-  JournalEntry *const entry = arena_allocate(arena, head->size, 1);
+  JournalEntry *const entry = slab_allocate(slab, head->size);
   const bool is_read = read_at(file, offset, entry, head->size) && entry->head.size == head->size &&
                        hash_equal(entry->head.key, head->key);
   return is_read && journal_entry_is_sound(entry) ? entry : NULL;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/hash.h"
+#include "base/slab.h"
 #include "run/record.h"
 
 /* All that is read of an entry until it is needed. */
@@ -31,7 +32,7 @@ Loans journal_entry_loans(Arena *arena, const Table *lender);
 JournalHead journal_entry_measure(JournalHead head, const Record *record, const Loans *loans);
 
 /* Takes the key and the seconds from `head`. */
-JournalEntry *journal_entry_pack(Arena *arena, JournalHead head, const Record *record,
+JournalEntry *journal_entry_pack(Slab *slab, JournalHead head, const Record *record,
                                  const Loans *loans);
 
 Hash journal_entry_checksum(const JournalEntry *entry);
@@ -43,7 +44,7 @@ bool journal_entry_is_sound(const JournalEntry *entry);
 bool journal_head_read(int file, uint64_t offset, uint64_t file_size, JournalHead *head);
 
 /* The entry that has that head, or NULL if it is damaged. */
-const JournalEntry *journal_entry_read(Arena *arena, int file, uint64_t offset,
+const JournalEntry *journal_entry_read(Slab *slab, int file, uint64_t offset,
                                        const JournalHead *head);
 
 /* The record points into the entry and the lender. NULL if it needs a cell that is not there. */

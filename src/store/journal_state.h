@@ -32,6 +32,7 @@ typedef struct {
 
 struct Journal {
   Arena *arena;
+  Slab entries;
   Hash build;
   const char *results_path;
   LIST(Segment) segments;
@@ -53,4 +54,4 @@ static inline uint64_t whole_size(const JournalHead *head) {
 }
 
 /* NULL if it is damaged or gone. */
-const Record *journal_read(Journal *journal, Arena *arena, const Known *known);
+const Record *journal_read(Journal *journal, Slab *slab, const Known *known);

@@ -127,7 +127,7 @@ bool journal_is_untidy(const Journal *journal) {
 static bool copy_whole(SegmentWriter *writer, const Known *known, const Record *record) {
   Arena arena = {0};
   const bool is_copied =
-      segment_append(writer, journal_entry_pack(&arena, known->head, record, &(Loans){0}));
+      segment_append(writer, journal_entry_pack(&(Slab){.arena = &arena}, known->head, record, &(Loans){0}));
   arena_free(&arena);
   return is_copied;
 }
@@ -149,7 +149,7 @@ static bool copy_costly(Journal *journal, SegmentWriter *writer) {
     const Known *const known = &journal->known.items[i];
     Arena arena = {0};
     const Record *const record =
-        is_worth_resting(journal, known) ? journal_read(journal, &arena, known) : NULL;
+        is_worth_resting(journal, known) ? journal_read(journal, &(Slab){.arena = &arena}, known) : NULL;
     is_copied = !record || copy_whole(writer, known, record);
     arena_free(&arena);
   }
@@ -158,6 +158,7 @@ static bool copy_costly(Journal *journal, SegmentWriter *writer) {
 
 static bool copy_used(const Journal *journal, SegmentWriter *whole, SegmentWriter *thinned) {
   Arena arena = {0};
+  Slab entries = {.arena = &arena};
   Thin thin = {.checksum = journal->checksum};
   bool is_copied = true;
   for (size_t i = 0; i < journal->known.count && is_copied; i++) {
@@ -167,7 +168,7 @@ static bool copy_used(const Journal *journal, SegmentWriter *whole, SegmentWrite
     }
     if (is_to_be_thin(journal, known)) {
       LIST_PUSH(&arena, thin.entries,
-                journal_entry_pack(&arena, known->head, known->record, &journal->loans));
+                journal_entry_pack(&entries, known->head, known->record, &journal->loans));
     } else {
       is_copied = copy_whole(whole, known, known->record);
     }

@@ -1,3 +1,4 @@
+#include "base/slab.h"
 #include "base/text.h"
 #include "store/layout.h"
 #include "store/results_file.h"
@@ -11,6 +12,7 @@ enum { MOST_SHRINKAGE = 1032 };
 
 typedef struct {
   Arena *arena;
+  Slab cells;
   Trouble trouble;
   hid_t access, file;
   hsize_t file_size; /* bounds every count in the file before memory is taken for it */
@@ -38,7 +40,7 @@ static uint64_t read_attribute(Reader *reader, hid_t object, const char *name) {
   return value;
 }
 
-static Dataset read_dataset(Reader *reader, Arena *arena, hid_t group, const char *name) {
+static Dataset read_dataset(Reader *reader, hid_t group, const char *name) {
   const hid_t dataset = H5Dopen2(group, name, H5P_DEFAULT);
   const hid_t space = H5Dget_space(dataset);
   const hid_t type = H5Dget_type(dataset);
@@ -49,7 +51,7 @@ static Dataset read_dataset(Reader *reader, Arena *arena, hid_t group, const cha
           result.width > 0 && result.count <= MOST_SHRINKAGE * reader->file_size / result.width);
   if (!reader->trouble.has_failed) {
     const bool is_text = result.class == H5T_STRING;
-    result.values = arena_allocate(arena, result.count, is_text ? result.width : sizeof(double));
+    result.values = slab_allocate(&reader->cells, result.count * (is_text ? result.width : sizeof(double)));
     require(reader, H5Tis_variable_str(type) == 0 &&
                         H5Dread(dataset, is_text ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
                                 H5P_DEFAULT, result.values) >= 0);
@@ -82,10 +84,10 @@ static void fill_arrays(Reader *reader, Column *column, size_t row_count, const 
 
 static void read_column(Reader *reader, hid_t group, Table *table, const char *name) {
   Arena *const arena = reader->arena;
-  const Dataset data = read_dataset(reader, arena, group, name);
+  const Dataset data = read_dataset(reader, group, name);
   const char *const offsets_name = text_format(arena, "%s" OFFSETS_SUFFIX, name);
   if (H5Lexists(group, offsets_name, H5P_DEFAULT) > 0) {
-    const Dataset offsets = read_dataset(reader, arena, group, offsets_name);
+    const Dataset offsets = read_dataset(reader, group, offsets_name);
     const ColumnType type = data.class == H5T_INTEGER ? COLUMN_INDICES : COLUMN_ARRAYS;
     fill_arrays(reader, table_column(arena, table, name, type), table->row_count, &data, &offsets);
   } else if (data.count != table->row_count || !data.values) {
@@ -162,7 +164,7 @@ bool results_file_read(Arena *arena, const char *path, Results *results, Error *
   if (access(path, R_OK) != 0) {
     return REFUSE(error, place, "cannot read it: %s", strerror(errno));
   }
-  Reader reader = {.arena = arena};
+  Reader reader = {.arena = arena, .cells = {.arena = arena}};
   const uint64_t version = open_file(&reader, path);
   if (version == RESULTS_FORMAT_VERSION) {
     const TextList names = member_names(&reader, reader.file);
@@ -196,7 +198,7 @@ static uint64_t stored_checksum(Reader *reader, const char *table_name) {
 
 const Table *results_file_read_table(Arena *arena, const char *path, const char *name,
                                      uint64_t checksum) {
-  Reader reader = {.arena = arena};
+  Reader reader = {.arena = arena, .cells = {.arena = arena}};
   open_file(&reader, path);
   const Table *const table =
       stored_checksum(&reader, name) == checksum ? read_table(&reader, name) : NULL;
@@ -227,9 +229,9 @@ bool results_file_holds(const char *path, const Results *results, const uint64_t
 
 bool results_file_read_study_path(Arena *arena, const char *path, const char **study_path,
                                   Error *error) {
-  Reader reader = {.arena = arena};
+  Reader reader = {.arena = arena, .cells = {.arena = arena}};
   const uint64_t version = open_file(&reader, path);
-  const Dataset paths = read_dataset(&reader, arena, reader.file, "study/path");
+  const Dataset paths = read_dataset(&reader, reader.file, "study/path");
   const bool has_path = paths.class == H5T_STRING && paths.count == 1;
   *study_path = has_path ? text_at(&reader, &paths, 0) : "";
   close_file(&reader);

@@ -4,11 +4,11 @@
 #include "base/stopwatch.h"
 #include "store/owner.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <sys/random.h>
 #include <unistd.h>
+
+enum { BUFFER_BYTES = 256 << 10 };
 
 const char *segment_path(const SegmentWriter *writer, const char *state) {
   return text_format(writer->arena, "%s.%s", writer->stem, state);
@@ -25,29 +25,25 @@ bool segment_start(SegmentWriter *writer) {
   writer->stem = text_format(writer->arena, "%s/%017.0f-%s-%016" PRIx64, writer->folder,
                              1e6 * seconds_on(CLOCK_REALTIME), owner_tag(writer->arena), random);
   writer->synced_at = seconds_on(CLOCK_MONOTONIC);
-  writer->descriptor =
-      open(segment_path(writer, "open"), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  writer->stem = writer->descriptor >= 0 ? writer->stem : NULL;
-  return writer->stem;
+  writer->file = fopen(segment_path(writer, "open"), "wbxe");
+  if (!writer->file) {
+    writer->stem = NULL;
+    return false;
+  }
+  return setvbuf(writer->file, NEW(writer->arena, char, BUFFER_BYTES), _IOFBF, BUFFER_BYTES) == 0;
 }
 
 bool segment_append(SegmentWriter *writer, const JournalEntry *entry) {
-  if (!segment_start(writer)) {
-    return false;
-  }
-  for (size_t done = 0; done < entry->head.size;) {
-    const ssize_t written =
-        write(writer->descriptor, (const char *)entry + done, entry->head.size - done);
-    if (written < 0) {
-      return false;
-    }
-    done += (size_t)written;
-  }
-  return true;
+  return segment_start(writer) && fwrite(entry, entry->head.size, 1, writer->file) == 1;
+}
+
+bool segment_flush(SegmentWriter *writer) {
+  return !writer->stem || (fflush(writer->file) == 0 && !ferror(writer->file));
 }
 
 bool segment_sync(SegmentWriter *writer) {
-  const bool is_synced = !writer->stem || fdatasync(writer->descriptor) == 0;
+  const bool is_synced =
+      !writer->stem || (segment_flush(writer) && fdatasync(fileno(writer->file)) == 0);
   writer->synced_at = seconds_on(CLOCK_MONOTONIC);
   return is_synced;
 }
@@ -56,7 +52,7 @@ void segment_stop(SegmentWriter *writer, const char *state) {
   if (!writer->stem) {
     return;
   }
-  close(writer->descriptor);
+  fclose(writer->file);
   if (state) {
     rename(segment_path(writer, "open"), segment_path(writer, state));
   } else {

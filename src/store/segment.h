@@ -6,17 +6,20 @@
 
 #include "store/journal_entry.h"
 
+#include <stdio.h>
+
 /* Starts as {arena, folder}. The file is created when it is first needed. What fails sets errno. */
 typedef struct {
   Arena *arena;
   const char *folder;
   const char *stem; /* its path without the state; NULL until then */
-  int descriptor;
+  FILE *file;
   double synced_at;
 } SegmentWriter;
 
 bool segment_start(SegmentWriter *writer);
 bool segment_append(SegmentWriter *writer, const JournalEntry *entry);
+bool segment_flush(SegmentWriter *writer);
 bool segment_sync(SegmentWriter *writer);
 
 /* Of a file that has been started. */

@@ -21,7 +21,7 @@ bool thin_write(SegmentWriter *writer, const Thin *thin) {
   if (!segment_start(writer)) {
     return false;
   }
-  gzFile stream = open_stream(writer->descriptor, "wb1");
+  gzFile stream = open_stream(fileno(writer->file), "wb1");
   bool is_written = gzfwrite(&thin->checksum, sizeof thin->checksum, 1, stream) == 1;
   for (size_t i = 0; i < thin->entries.count && is_written; i++) {
     const JournalEntry *const entry = thin->entries.items[i];

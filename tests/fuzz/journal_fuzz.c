@@ -24,18 +24,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   }
   Arena arena = {0};
+  Slab slab = {.arena = &arena};
   char *const bytes = arena_copy(&arena, data, size, 1);
   mend_checksums(&arena, bytes, size);
   const int file = memfd_create("journal", 0);
   size = (size_t)write(file, bytes, size);
   JournalHead head;
   for (uint64_t offset = 0; journal_head_read(file, offset, size, &head); offset += head.size) {
-    const JournalEntry *const entry = journal_entry_read(&arena, file, offset, &head);
+    const JournalEntry *const entry = journal_entry_read(&slab, file, offset, &head);
     const Record *const record = entry ? journal_entry_unpack(&arena, entry, NULL) : NULL;
     if (!record) {
       continue;
     }
-    const JournalEntry *const again = journal_entry_pack(&arena, head, record, &(Loans){0});
+    const JournalEntry *const again = journal_entry_pack(&slab, head, record, &(Loans){0});
     const Record *const same = journal_entry_unpack(&arena, again, NULL);
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
       assert(same->arrays[i].count == record->arrays[i].count);

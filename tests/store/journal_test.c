@@ -19,6 +19,7 @@ static void keep_record(Journal *journal, uint64_t steps, Record record) {
   const Run run = run_of(steps);
   Error error;
   assert_non_null(journal_keep(journal, &run, &record, record.outcome.seconds, &error));
+  assert_true(journal_flush(journal, 0, &error));
 }
 
 static Record record_of(uint64_t steps) {
@@ -153,7 +154,7 @@ TEST(an_array_is_packed_once_and_not_at_all_if_a_table_lends_it) {
   const Loans loans[] = {{0}, journal_entry_loans(&arena, table)};
   for (size_t lends = 0; lends < 2; lends++) {
     const JournalEntry *const entry =
-        journal_entry_pack(&arena, (JournalHead){0}, &record, &loans[lends]);
+        journal_entry_pack(&(Slab){.arena = &arena}, (JournalHead){0}, &record, &loans[lends]);
     assert_int_equal((entry->head.size - sizeof *entry) / sizeof SAMPLES, !lends);
     assert_true(journal_entry_is_sound(entry));
     const Record *const back = journal_entry_unpack(&arena, entry, table);
