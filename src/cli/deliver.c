@@ -35,7 +35,9 @@ static bool publish(const Delivery *delivery, const Options *options, Output *ou
   if (!output->has_manifest) {
     products_recognise(output);
   }
-  const Basis basis = results_basis(output->arena, delivery->results, delivery->presentation);
+  const Basis basis = results_basis(output->arena, delivery->results,
+                                    delivery->stored ? delivery->stored : delivery->presentation,
+                                    delivery->presentation);
   if (!delivery->is_new && output_has_other_results(output, &basis)) {
     return GIVE_UP(error, "another call has just replaced the results in %s; report them again",
                    delivery->folder);

@@ -7,6 +7,7 @@
 typedef struct {
   const Results *results;
   const Presentation *presentation;
+  const Presentation *stored; /* the results' own, if that is another */
   const char *folder;
   bool is_new; /* so the results file is written too */
 

@@ -142,7 +142,7 @@ void products_recognise(Output *output) {
     if (study_read_presentation(&arena, &source, &presentation, &ignored)) {
       const TextList figure_files = present_figure_files(output, &presentation);
       const Products products = {&results, &presentation, true, figure_files.count > 0};
-      const Basis basis = results_basis(&arena, &results, &presentation);
+      const Basis basis = results_basis(&arena, &results, &presentation, &presentation);
       products_stage(&products, &basis, output, &ignored);
       output_adopt(output, &basis, &figure_files);
     }

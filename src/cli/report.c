@@ -35,6 +35,15 @@ static bool check_export(const Presentation *presentation, const Table *runs, Er
                 "these results kept no motion to export; run the study again with xdmf = yes");
 }
 
+/* It was checked when the results were made, and what is refused since then --set may put right. */
+static const Presentation *stored_presentation(Arena *arena, const Results *results) {
+  const StudySource source = origin_source(arena, results_find(results, "study"));
+  Presentation *const stored = NEW(arena, Presentation, 1);
+  Error ignored;
+  study_read_presentation(arena, &source, stored, &ignored);
+  return stored;
+}
+
 static bool read_presentation(Arena *arena, const Results *results, const TextList *overrides,
                               Presentation *presentation, Error *error) {
   StudySource source = origin_source(arena, results_find(results, "study"));
@@ -67,7 +76,9 @@ ExitCode command_report(Arena *arena, const Options *options, Error *error) {
       results_file_read(arena, path, &results, error) &&
       read_presentation(arena, &results, &options->overrides, &presentation, error) &&
       output_check(folder, NULL, error) && check_neighbour(arena, path, folder, error) &&
-      deliver(&(Delivery){&results, &presentation, .folder = folder}, options, error) &&
+      deliver(&(Delivery){&results, &presentation, stored_presentation(arena, &results),
+                          .folder = folder},
+              options, error) &&
       deliver_junit(&results, 1, options, error);
   return is_done ? EXIT_FINE : error->code;
 }

@@ -1,6 +1,5 @@
 #include "cli/results_basis.h"
 
-#include "cli/origin.h"
 #include "store/results_file.h"
 
 static void hash_tables(Arena *arena, const Results *results, Basis *basis) {
@@ -22,27 +21,6 @@ static void hash_tables(Arena *arena, const Results *results, Basis *basis) {
   }
 }
 
-static Hash hash_section(Hash hash, const Section *section) {
-  for (size_t i = 0; i < section->entries.count; i++) {
-    hash =
-        hash_text(hash_text(hash, section->entries.items[i].key), section->entries.items[i].text);
-  }
-  return hash;
-}
-
-/* A default figure has no section. */
-static Hash hash_figure(const Ini *ini, const Figure *figure) {
-  Hash hash = {0};
-  for (size_t i = 0; i < ini->sections.count && !figure->is_default; i++) {
-    const Section *const section = &ini->sections.items[i];
-    if (section->place.line == figure->place.line &&
-        text_equal(section->place.file, figure->place.file)) {
-      hash = hash_section(hash, section);
-    }
-  }
-  return hash;
-}
-
 static Styling *styling_for(Arena *arena, Basis *basis, const char *stem) {
   for (size_t i = 0; i < basis->stylings.count; i++) {
     if (text_equal(basis->stylings.items[i].stem, stem)) {
@@ -53,27 +31,19 @@ static Styling *styling_for(Arena *arena, Basis *basis, const char *stem) {
   return &basis->stylings.items[basis->stylings.count - 1];
 }
 
-Basis results_basis(Arena *arena, const Results *results, const Presentation *drawn) {
+Basis results_basis(Arena *arena, const Results *results, const Presentation *stored,
+                    const Presentation *drawn) {
   Basis basis = {0};
   hash_tables(arena, results, &basis);
 
-  /* The study was checked when it was read. */
-  const Table *const study = results_find(results, "study");
-  const StudySource source = origin_source(arena, study);
-  Presentation stored = {0};
-  Ini ini = {0};
-  Error ignored;
-  study_read_presentation(arena, &source, &stored, &ignored);
-  ini_parse(arena, source.path, source.text, &ini, &ignored);
-  for (size_t i = 0; i < source.overrides.count; i++) {
-    ini_override(arena, &ini, source.overrides.items[i], &ignored);
+  basis.common = hash_text(basis.common, table_text(results_find(results, "study"), "title", 0));
+  for (size_t i = 0; i < stored->wording.labels.count; i++) {
+    const NamedText *const label = &stored->wording.labels.items[i];
+    basis.common = hash_text(hash_text(basis.common, label->name), label->text);
   }
-  const Section labels = ini_find(&ini, "labels", (Place){0});
-  basis.common = hash_section(hash_text(basis.common, table_text(study, "title", 0)), &labels);
-
-  for (size_t i = 0; i < stored.figures.count; i++) {
-    const Figure *const figure = &stored.figures.items[i];
-    styling_for(arena, &basis, figure->name)->settings = hash_figure(&ini, figure);
+  for (size_t i = 0; i < stored->figures.count; i++) {
+    styling_for(arena, &basis, stored->figures.items[i].name)->settings =
+        stored->figures.items[i].settings;
   }
   for (size_t i = 0; i < drawn->figures.count; i++) {
     const Figure *const figure = &drawn->figures.items[i];

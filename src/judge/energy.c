@@ -6,12 +6,27 @@
 
 const char *const TREND_NAMES[TREND_COUNT] = {"", "conserved", "bounded", "growing", "decaying"};
 
-double largest_drift(const Array *components, size_t count, size_t first) {
-  size_t length = 0;
-  for (size_t k = 0; k < count; k++) {
-    length = components[k].count > length ? components[k].count : length;
+static double largest_change(Array samples, size_t first) {
+  double largest = 0;
+#pragma omp simd reduction(max : largest)
+  for (size_t i = first; i < samples.count; i++) {
+    const double change = fabs(samples.values[i] - samples.values[first]);
+    largest = change > largest ? change : largest;
   }
-  double largest = length > first ? 0 : NAN;
+  return largest;
+}
+
+double largest_drift(const Array *components, size_t count, size_t first) {
+  size_t longest = 0, present_count = 0;
+  for (size_t k = 0; k < count; k++) {
+    longest = components[k].count > components[longest].count ? k : longest;
+    present_count += components[k].count > first;
+  }
+  if (present_count <= 1) {
+    return present_count == 1 ? largest_change(components[longest], first) : (double)NAN;
+  }
+  const size_t length = components[longest].count;
+  double largest = 0;
   for (size_t i = first + 1; i < length; i++) {
     double drift = 0;
     for (size_t k = 0; k < count; k++) {

@@ -31,6 +31,12 @@ static Letter take_letter(const char **text) {
   return is_allowed || (first && strchr("\t\n\r", first)) ? letter : REPLACEMENT;
 }
 
+static void write_letter(FILE *file, Letter letter) {
+  for (size_t i = 0; i < letter.size; i++) {
+    fputc_unlocked(letter.bytes[i], file);
+  }
+}
+
 /* How a language spells a letter, given the text after it; NULL where it stands for itself. */
 typedef const char *Spelling(uint32_t code, const char *rest);
 
@@ -41,7 +47,7 @@ static void write_spelt(FILE *file, const char *text, Spelling *spelling) {
     if (spelt) {
       fputs(spelt, file);
     } else {
-      fwrite(letter.bytes, 1, letter.size, file);
+      write_letter(file, letter);
     }
   }
 }
@@ -249,9 +255,7 @@ void escape_csv(FILE *file, const char *text) {
   }
   while (*text) {
     const Letter letter = take_letter(&text);
-    for (size_t i = 0; i < letter.size; i++) {
-      fputc_unlocked(letter.bytes[i], file);
-    }
+    write_letter(file, letter);
     if (letter.code == '"') {
       fputc_unlocked('"', file);
     }

@@ -101,7 +101,8 @@ static void list_segments(Journal *journal) {
 Journal *journal_open(Arena *arena, const char *folder, const char *results_path, Hash build) {
   Journal *const journal = NEW(arena, Journal, 1);
   *journal = (Journal){.arena = arena,
-                       .entries = {.arena = arena}, .build = build,
+                       .entries = {.arena = arena},
+                       .build = build,
                        .results_path = results_path,
                        .reader = -1,
                        .writer = {.arena = arena, .folder = folder}};
@@ -154,7 +155,8 @@ const Record *journal_read(Journal *journal, Slab *slab, const Known *known) {
   const JournalEntry *const entry =
       known->thin ? known->thin
                   : journal_entry_read(slab, journal->reader, known->offset, &known->head);
-  return entry ? journal_entry_unpack(slab->arena, entry, journal->segments.items[known->segment].lender)
+  return entry ? journal_entry_unpack(slab->arena, entry,
+                                      journal->segments.items[known->segment].lender)
                : NULL;
 }
 
@@ -191,7 +193,8 @@ bool journal_prepare(Journal *journal, Error *error) {
 const Record *journal_keep(Journal *journal, const Run *run, const Record *record, double seconds,
                            Error *error) {
   const JournalHead head = {.key = key_of(journal, run), .seconds = seconds};
-  const JournalEntry *const entry = journal_entry_pack(&journal->entries, head, record, &(Loans){0});
+  const JournalEntry *const entry =
+      journal_entry_pack(&journal->entries, head, record, &(Loans){0});
   const Record *const kept = journal_entry_unpack(journal->arena, entry, NULL);
   if (record->outcome.is_reusable) {
     if (!segment_append(&journal->writer, entry)) {

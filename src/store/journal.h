@@ -22,7 +22,8 @@ const Record *journal_find(Journal *journal, const Run *run);
 const Record *journal_keep(Journal *journal, const Run *run, const Record *record, double seconds,
                            Error *error);
 
-/* Call it after each run or ensemble, with the seconds of all of it. Only then are its runs safe. */
+/* Call it after each run or ensemble, with the seconds of all of it. Only then are its runs safe.
+ */
 bool journal_flush(Journal *journal, double seconds, Error *error);
 
 /* Call it once results have been published from the records found and kept, and before any other

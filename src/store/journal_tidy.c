@@ -126,8 +126,8 @@ bool journal_is_untidy(const Journal *journal) {
 
 static bool copy_whole(SegmentWriter *writer, const Known *known, const Record *record) {
   Arena arena = {0};
-  const bool is_copied =
-      segment_append(writer, journal_entry_pack(&(Slab){.arena = &arena}, known->head, record, &(Loans){0}));
+  const bool is_copied = segment_append(
+      writer, journal_entry_pack(&(Slab){.arena = &arena}, known->head, record, &(Loans){0}));
   arena_free(&arena);
   return is_copied;
 }
@@ -148,8 +148,9 @@ static bool copy_costly(Journal *journal, SegmentWriter *writer) {
   for (size_t i = 0; i < journal->known.count && is_copied && seconds >= NOTICEABLE_SECONDS; i++) {
     const Known *const known = &journal->known.items[i];
     Arena arena = {0};
-    const Record *const record =
-        is_worth_resting(journal, known) ? journal_read(journal, &(Slab){.arena = &arena}, known) : NULL;
+    const Record *const record = is_worth_resting(journal, known)
+                                     ? journal_read(journal, &(Slab){.arena = &arena}, known)
+                                     : NULL;
     is_copied = !record || copy_whole(writer, known, record);
     arena_free(&arena);
   }

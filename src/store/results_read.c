@@ -51,7 +51,8 @@ static Dataset read_dataset(Reader *reader, hid_t group, const char *name) {
           result.width > 0 && result.count <= MOST_SHRINKAGE * reader->file_size / result.width);
   if (!reader->trouble.has_failed) {
     const bool is_text = result.class == H5T_STRING;
-    result.values = slab_allocate(&reader->cells, result.count * (is_text ? result.width : sizeof(double)));
+    result.values =
+        slab_allocate(&reader->cells, result.count * (is_text ? result.width : sizeof(double)));
     require(reader, H5Tis_variable_str(type) == 0 &&
                         H5Dread(dataset, is_text ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
                                 H5P_DEFAULT, result.values) >= 0);

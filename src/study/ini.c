@@ -9,16 +9,17 @@
 #include <iconv.h>
 #include <string.h>
 
+enum { LONGEST_SPACE = 3 }; /* in bytes */
+
 /* Cuts the spaces off both ends, in place. */
 static char *trim(char *text) {
   while (typography_space(text)) {
     text += typography_space(text);
   }
-  char *end = text;
-  for (char *at = text; *at;) {
-    const size_t space = typography_space(at);
-    at += space ? space : 1;
-    end = space ? end : at;
+  char *end = text + strlen(text);
+  for (char *at = end; at > text && end - at < LONGEST_SPACE;) {
+    at--;
+    end = at + typography_space(at) == end ? at : end;
   }
   *end = '\0';
   return text;
@@ -140,7 +141,7 @@ bool ini_check_text(const char *line, Place place, Error *error) {
 
 static char *without_comment(char *line) {
   bool may_start = true;
-  for (char *at = line; *at;) {
+  for (char *at = strpbrk(line, "#;") ? line : strchr(line, '\0'); *at;) {
     if (may_start && (*at == '#' || *at == ';')) {
       *at = '\0';
       break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/selection.h"
 #include "base/text.h"
 
@@ -88,6 +89,7 @@ typedef struct {
   const char *name; /* safe as the stem of a file's name */
   FigureKind kind;
   Place place;
+  Hash settings;   /* of its section's lines */
   bool is_default; /* no section asked for it, so it is left out where it has no data */
   Selection selection;
   const char *title;

@@ -120,6 +120,10 @@ static bool add_figure(Arena *arena, const Ini *ini, const Section *section, con
     return false;
   }
   choose_phase_plane(arena, ini, &figure);
+  for (size_t i = 0; i < section->entries.count; i++) {
+    const Entry *const entry = &section->entries.items[i];
+    figure.settings = hash_text(hash_text(figure.settings, entry->key), entry->text);
+  }
   const Figure *const rival = find_rival(presentation, figure.name);
   if (rival) {
     return REFUSE(error, section->place,
