@@ -77,6 +77,7 @@ const OperationRow OPERATIONS[] = {
     [OP_SIN] = {"sin", sin, .slopes = {"cos(a)"}},
     [OP_COS] = {"cos", cos, .slopes = {"-sin(a)"}},
     [OP_PEAK] = {"", .of_two = peak},
+    [OP_FUSED] = {.name = ""},
     {"cbrt", cbrt, .slopes = {"1/(3*f^2)"}},
     {"exp", exp, .slopes = {"f"}},
     {"expm1", expm1, .slopes = {"exp(a)"}},

@@ -17,6 +17,11 @@ static inline NodeId sketch_scale(Graph *sketch, double factor, NodeId a) {
   return factor == 1 ? a : sketch_multiply(sketch, sketch_number(sketch, factor), a);
 }
 
+/* a b + c, with one rounding. */
+static inline NodeId sketch_fuse(Graph *sketch, NodeId a, NodeId b, NodeId c) {
+  return sketch_apply(sketch, OP_FUSED, c, sketch_multiply(sketch, a, b));
+}
+
 /* Adds what tape_apply does for that group, with these nodes for the tape's variables and numbers,
    and writes the nodes of its outputs. */
 void sketch_inline(Graph *sketch, const Tape *tape, size_t group, const NodeId *variables,

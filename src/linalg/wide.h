@@ -117,9 +117,31 @@ INLINE Wide wide_all(double value) {
   return value - (Wide){0};
 }
 
+/* a b + c. With AVX2 or AVX-512 it is certain to round once, as sketch_fuse does. */
+INLINE Wide wide_fuse(Wide a, Wide b, Wide c) {
+#if defined WIDE_AVX512
+  return _mm512_fmadd_pd(a, b, c);
+#elif defined WIDE_AVX2
+  return _mm256_fmadd_pd(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
 /* Lane by lane: condition ? a : b */
 INLINE Wide wide_choose(WideBits condition, Wide a, Wide b) {
   return (Wide)((condition & (WideBits)a) | (~condition & (WideBits)b));
+}
+
+/* a > b ? a : b */
+INLINE Wide wide_larger(Wide a, Wide b) {
+#if defined WIDE_AVX512
+  return _mm512_max_pd(a, b);
+#elif defined WIDE_AVX2
+  return _mm256_max_pd(a, b);
+#else
+  return wide_choose(a > b, a, b);
+#endif
 }
 
 /* A bit for each lane in which the condition holds. */

@@ -28,6 +28,7 @@ typedef struct {
   Substep *substeps;
   double *gradient; /* as Motion's `inverse` leaves it */
   double *term;
+  bool has_one_mass;
   double damping_rate; /* the largest eigenvalue of M^-1 C, roughly */
 } Loop;
 
@@ -68,6 +69,8 @@ static void start(Arena *arena, Stepper *stepper) {
                  .substeps = NEW(arena, Substep, splitting->count),
                  .gradient = NEW(arena, double, model->size),
                  .term = NEW(arena, double, model->size)};
+  const double *const inverse_mass = loop->motion->inverse_mass;
+  loop->has_one_mass = memcmp(inverse_mass, inverse_mass + 1, (model->size - 1) * sizeof(double)) == 0;
   stepper->kept = loop->gradient;
   double node = 0;
   for (size_t i = 0; i < splitting->count; i++) {
@@ -117,20 +120,6 @@ static void drift_by_series(Stepper *stepper, double span) {
   }
 }
 
-static inline void kick_and_drift(const Move *move, size_t size) {
-  if (size >= SHORT_VECTOR) {
-    pass_run(CHOOSE_KERNELS(splitting_kernels)->kick_and_drift, move, size, 0, NULL);
-    return;
-  }
-  for (size_t i = 0; i < size; i++) {
-    const double push = move->kick * move->inverse_mass[i], gradient = move->gradient[i];
-    if (move->drift != 0) {
-      move->position[i] += DRIFT(move->velocity[i], gradient, push, move->drift);
-    }
-    move->velocity[i] -= push * gradient;
-  }
-}
-
 /* Whether the substep must evaluate the force. Notes whether that force will outlast it. */
 static inline bool needs_force(Stepper *stepper, const Substep *substep) {
   const bool knew_force = stepper->knows_force;
@@ -152,9 +141,10 @@ static bool take_step(Stepper *stepper, double time, double step) {
       }
     }
     const double drift = substep->drift * step;
-    const Move move = {substep->kick * step, model->damping ? 0 : drift, motion->inverse_mass,
-                       loop->gradient,       stepper->position,          stepper->velocity};
-    kick_and_drift(&move, model->size);
+    const Move move = {substep->kick * step * (loop->has_one_mass ? *motion->inverse_mass : 1),
+                       model->damping ? 0 : drift, loop->has_one_mass ? NULL : motion->inverse_mass,
+                       loop->gradient, stepper->position, stepper->velocity};
+    pass_each(CHOOSE_KERNELS(splitting_kernels)->kick_and_drift, &move, model->size);
     if (model->damping && drift != 0) {
       const bool is_diagonal = !motion->inverse && model->damping->form == MATRIX_DIAGONAL;
       (is_diagonal ? drift_by_exponentials : drift_by_series)(stepper, drift);
@@ -163,9 +153,8 @@ static bool take_step(Stepper *stepper, double time, double step) {
   return true;
 }
 
-/* A long state's moves are fused, and so round in another way. */
 static bool can_trace(const Model *model) {
-  return !model->damping && model->size < SHORT_VECTOR;
+  return !model->damping;
 }
 
 /* take_step and its moves. The first pass only finds what a step leaves to the next. */
@@ -182,18 +171,11 @@ static void trace_step(const Stepper *stepper, double step, Trace *trace) {
     if (needs_force(&memory, substep)) {
       trace_gradient(trace, trace_time_after(trace, substep->node * step), position, trace->kept);
     }
-    const double drift = substep->drift * step;
+    const NodeId drift = sketch_number(sketch, substep->drift * step);
     for (size_t i = 0; i < size; i++) {
-      const NodeId push = sketch_scale(sketch, substep->kick * step, trace_inverse_mass(trace, i));
-      if (!substep->stays) {
-        const NodeId pull =
-            sketch_multiply(sketch, sketch_scale(sketch, drift, push), trace->kept[i]);
-        const NodeId shift =
-            sketch_apply(sketch, OP_SUBTRACT, sketch_scale(sketch, drift, velocity[i]), pull);
-        position[i] = sketch_apply(sketch, OP_ADD, position[i], shift);
-      }
-      velocity[i] = sketch_apply(sketch, OP_SUBTRACT, velocity[i],
-                                 sketch_multiply(sketch, push, trace->kept[i]));
+      const NodeId push = sketch_scale(sketch, -substep->kick * step, trace_inverse_mass(trace, i));
+      velocity[i] = sketch_fuse(sketch, push, trace->kept[i], velocity[i]);
+      position[i] = substep->stays ? position[i] : sketch_fuse(sketch, drift, velocity[i], position[i]);
     }
   }
 }

@@ -3,15 +3,10 @@
 
 #include "linalg/pass.h"
 
-/* A small model's speed is the length of the chain from one force to the next position, so the
-   position takes the force directly rather than through the new velocity. For numbers or vectors.
- */
-#define DRIFT(velocity, gradient, push, drift)                                                     \
-  ((drift) * (velocity) - ((drift) * (push)) * (gradient))
-
 typedef struct {
   double kick, drift;
-  const double *inverse_mass, *gradient;
+  const double *inverse_mass; /* NULL if all are the same, and `kick` holds that factor */
+  const double *gradient;
   double *position, *velocity;
 } Move;
 

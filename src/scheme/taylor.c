@@ -108,33 +108,49 @@ static bool expand(Stepper *stepper, const Series *series, double time, double u
   return vector_is_finite(2 * size, series->terms + (loop->order - 2) * size);
 }
 
-/* The step at which each of the last two terms is within the tolerance. */
+static inline double larger(double first, double second) {
+  return first > second ? first : second;
+}
+
+/* The step at which each of the last two terms is within the tolerance. They are finite. */
 static double propose_step(const Loop *loop, size_t size) {
   const double *const terms = loop->now.terms + (loop->order - 2) * size;
   double before = 0, last = 0;
   for (size_t i = 0; i < size; i++) {
     const double weight = 1 / (loop->tolerance * (1 + fabs(loop->now.state[i])));
-    before = larger_or_nan(before, weight * fabs(terms[i]));
-    last = larger_or_nan(last, weight * fabs(terms[size + i]));
+    before = larger(weight * fabs(terms[i]), before);
+    last = larger(weight * fabs(terms[size + i]), last);
   }
   const double order = (double)loop->order;
-  return SAFETY * *loop->now.unit *
-         exp(-larger_or_nan(log(before) / (order - 1), log(last) / order));
+  return SAFETY * *loop->now.unit * exp(-larger(log(before) * (1 / (order - 1)), log(last) * (1 / order)));
 }
 
-/* By Horner's rule: the next state, and the step times its slope. */
+/* A polynomial and its derivative, on their way through Horner's rule. */
+typedef struct {
+  Block sum, slope;
+} Horner;
+
+static inline Horner add_term(Horner horner, double variable, const double *term) {
+  return (Horner){horner.sum * variable + *(const Block *)term, horner.slope * variable + horner.sum};
+}
+
+/* The next state, and the step times its slope. The odd and the even terms are polynomials in the
+   square, which do not wait for each other. */
 static void sum_series(const Loop *loop, size_t size, double share) {
+  const double square = share * share;
   for (size_t first = 0; first < size; first += BLOCK) {
-    const double *terms = loop->now.terms + loop->order * size + first;
-    Block sum = {0}, slope = {0};
-    for (size_t k = loop->order; k > 0; k--) {
-      terms -= size;
-      slope = slope * share + sum;
-      sum = sum * share + *(const Block *)terms;
+    const double *terms = loop->now.terms + (loop->order - loop->order % 2) * size + first;
+    Horner odd = {0}, even = {0};
+    odd = loop->order % 2 ? add_term(odd, square, terms) : odd;
+    for (size_t pairs = loop->order / 2; pairs > 0; pairs--) {
+      terms -= 2 * size;
+      odd = add_term(odd, square, terms);
+      even = add_term(even, square, terms + size);
     }
-    slope = share * (slope * share + sum);
+    const Block change = share * odd.sum + square * even.sum;
+    const Block slope = change + square * (even.sum + 2 * (share * odd.slope + square * even.slope));
     for (size_t i = 0; i < BLOCK && first + i < size; i++) {
-      loop->next.state[first + i] = loop->now.state[first + i] + share * sum[i];
+      loop->next.state[first + i] = loop->now.state[first + i] + change[i];
       loop->slope[first + i] = slope[i];
     }
   }

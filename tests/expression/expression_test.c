@@ -157,7 +157,7 @@ TEST(every_function_has_its_true_derivative) {
   Arena arena = {0};
   for (Operation operation = OP_POWER; operation < OPERATION_COUNT; operation++) {
     const char *const name = OPERATIONS[operation].name;
-    if (operation == OP_PEAK) {
+    if (operation == OP_PEAK || operation == OP_FUSED) {
       continue;
     }
     const char *const text = strchr("<>=!", name[0]) ? text_format(&arena, "x*(x %s y)", name)

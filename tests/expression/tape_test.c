@@ -38,13 +38,15 @@ static NodeId add_node(Graph *sketch, Operation operation, NodeId a, NodeId b) {
   return sketch_apply(sketch, operation, a, takes_one ? a : b);
 }
 
-static Graph any_sketch(Arena *arena, size_t variable_count) {
+static Graph any_sketch(Arena *arena, size_t variable_count, bool may_fuse) {
   Graph sketch = sketch_create(arena, variable_count);
   const size_t calls_in_100 = 10 * below(3);
   for (size_t left = 1 + below(150); left > 0; left--) {
     const NodeId a = (NodeId)below(sketch.nodes.count), b = (NodeId)below(sketch.nodes.count);
     if (below(8) == 0) {
       sketch_number(&sketch, random_between(&generator, -2, 2));
+    } else if (may_fuse && below(5) == 0) {
+      sketch_fuse(&sketch, a, b, (NodeId)below(sketch.nodes.count));
     } else if (below(10) == 0) {
       sketch_apply(&sketch, OP_PEAK, sketch_number(&sketch, 0.5), b);
     } else {
@@ -61,7 +63,8 @@ static bool compute(const Graph *sketch, double *values) {
   for (size_t id = sketch->variable_count; id < sketch->nodes.count; id++) {
     const Node node = sketch->nodes.items[id];
     const double a = values[node.operands[0]], b = values[node.operands[1]];
-    values[id] = node.operation == OP_NUMBER ? node.number : tape_operate(node.operation, a, b);
+    const NodeId *const factors = sketch->nodes.items[node.operands[1]].operands;
+    values[id] = node.operation == OP_NUMBER ? node.number : node.operation == OP_FUSED ? fma(values[factors[0]], values[factors[1]], a) : tape_operate(node.operation, a, b);
     is_defined &= node.operation != OP_PEAK || !isnan(b);
   }
   return is_defined;
@@ -98,7 +101,7 @@ TEST(any_tape_has_the_bits_of_single_operations) {
   size_t coded = 0;
   for (size_t trial = 0; trial < 400; trial++) {
     Arena arena = {0};
-    const Graph sketch = any_sketch(&arena, 1 + below(40));
+    const Graph sketch = any_sketch(&arena, 1 + below(40), false);
     NodeList groups[MOST_GROUPS] = {0};
     for (size_t left = 1 + below(60); left > 0; left--) {
       NodeList *const group = &groups[below(MOST_GROUPS)];
@@ -172,7 +175,7 @@ TEST(so_has_each_lane_of_a_loop) {
   for (size_t trial = 0; trial < 400; trial++) {
     Arena arena = {0};
     const size_t count = 1 + below(50), width = native_loop_width(below(3) ? 1 + below(70) : 1);
-    const Graph sketch = any_sketch(&arena, count);
+    const Graph sketch = any_sketch(&arena, count, true);
     NodeList next = {0};
     for (size_t left = 1 + below(count); left > 0; left--) {
       LIST_PUSH(&arena, next, (NodeId)(below(6) ? below(sketch.nodes.count) : next.count));

@@ -7,7 +7,7 @@
 #define NEVER UINT32_MAX
 #define NO_VALUE UINT32_MAX
 
-enum { MOST_VECTORS = 32 };
+enum { MOST_VECTORS = 32, OPERANDS = 3 };
 
 typedef struct Value {
   Location now;   /* with the address that it has or would go to */
@@ -23,7 +23,7 @@ typedef enum { ACTION_COMPUTE, ACTION_COPY, ACTION_STORE } ActionKind;
 typedef struct Action {
   ActionKind kind;
   Operation operation;
-  ValueId result, operands[2];
+  ValueId result, operands[OPERANDS]; /* the last is repeated where there are fewer */
   Address address; /* of a store */
 } Action;
 
@@ -59,44 +59,46 @@ static ValueId append(Block *block, Action action) {
   for (size_t k = 0; k < block->copies; k++) {
     LIST_PUSH(block->arena, block->values,
               (Value){.now.vector = IN_MEMORY, .copy = (uint8_t)k, .wanted = IN_MEMORY});
-    LIST_PUSH(
-        block->arena, block->actions,
-        (Action){action.kind,
-                 action.operation,
-                 first + (ValueId)k,
-                 {copy_of(block, action.operands[0], k), copy_of(block, action.operands[1], k)},
-                 of_copy(block, action.address, k)});
+    Action own = {action.kind, action.operation, first + (ValueId)k, .address = of_copy(block, action.address, k)};
+    for (size_t i = 0; i < OPERANDS; i++) {
+      own.operands[i] = copy_of(block, action.operands[i], k);
+    }
+    LIST_PUSH(block->arena, block->actions, own);
   }
   return first;
 }
 
 ValueId block_copy(Block *block, ValueId value) {
-  return append(block, (Action){ACTION_COPY, .operands = {value, value}});
+  return append(block, (Action){ACTION_COPY, .operands = {value, value, value}});
 }
 
-static bool is_call(Operation operation) {
-  return !operation_is_arithmetic(operation) && operation != OP_PEAK;
+bool block_calls(Operation operation) {
+  return !operation_is_arithmetic(operation) && operation != OP_PEAK && operation != OP_FUSED;
 }
 
 /* A function takes whole vectors from memory. */
 static ValueId as_operand(Block *block, Operation operation, ValueId value) {
-  return is_call(operation) && block->lanes > 1 && is_shared(block, value)
+  return block_calls(operation) && block->lanes > 1 && is_shared(block, value)
              ? block_copy(block, value)
              : value;
 }
 
 ValueId block_compute(Block *block, Operation operation, ValueId a, ValueId b) {
   if (operation == OP_SQUARE || operation == OP_CUBE) {
-    const Action square = {ACTION_COMPUTE, OP_MULTIPLY, .operands = {a, a}};
+    const Action square = {ACTION_COMPUTE, OP_MULTIPLY, .operands = {a, a, a}};
     b = operation == OP_CUBE ? append(block, square) : a;
     operation = OP_MULTIPLY;
   }
   const ValueId first = as_operand(block, operation, a), second = as_operand(block, operation, b);
-  return append(block, (Action){ACTION_COMPUTE, operation, .operands = {first, second}});
+  return append(block, (Action){ACTION_COMPUTE, operation, .operands = {first, second, second}});
+}
+
+ValueId block_fuse(Block *block, ValueId a, ValueId b, ValueId c) {
+  return append(block, (Action){ACTION_COMPUTE, OP_FUSED, .operands = {a, b, c}});
 }
 
 void block_store(Block *block, ValueId value, Address address) {
-  append(block, (Action){ACTION_STORE, .operands = {value, value}, .address = address});
+  append(block, (Action){ACTION_STORE, .operands = {value, value, value}, .address = address});
 }
 
 static int vector_count(const Assembler *assembler) {
@@ -115,7 +117,7 @@ void block_carry(Block *block, ValueId input, ValueId next) {
 
 /* The actions that next read an action's operands and its result. */
 typedef struct {
-  uint32_t operands[2], result;
+  uint32_t operands[OPERANDS], result;
 } NextUses;
 
 typedef struct {
@@ -141,9 +143,13 @@ static Emitter start_emitter(const Block *block, Assembler *assembler) {
   }
   for (size_t i = block->actions.count; i-- > 0;) {
     const Action *const action = &block->actions.items[i];
-    Value *const a = &values[action->operands[0]], *const b = &values[action->operands[1]];
-    emitter.next_uses[i] = (NextUses){{a->next_use, b->next_use}, values[action->result].next_use};
-    a->next_use = b->next_use = (uint32_t)i;
+    emitter.next_uses[i].result = values[action->result].next_use;
+    for (size_t k = 0; k < OPERANDS; k++) {
+      emitter.next_uses[i].operands[k] = values[action->operands[k]].next_use;
+    }
+    for (size_t k = 0; k < OPERANDS; k++) {
+      values[action->operands[k]].next_use = (uint32_t)i;
+    }
   }
   for (size_t i = 0; i < MOST_VECTORS; i++) {
     emitter.holders[i] = NO_VALUE;
@@ -195,16 +201,25 @@ static bool is_free(const Emitter *emitter, int vector) {
   return vector != IN_MEMORY && emitter->holders[vector] == NO_VALUE;
 }
 
-static int claim(Emitter *emitter) {
-  int latest = 0;
+static int first_free(const Emitter *emitter) {
   for (int vector = 0; vector < emitter->vector_count; vector++) {
     if (is_free(emitter, vector)) {
       return vector;
     }
-    latest = emitter->values[emitter->holders[vector]].next_use >
-                     emitter->values[emitter->holders[latest]].next_use
-                 ? vector
-                 : latest;
+  }
+  return IN_MEMORY;
+}
+
+static int claim(Emitter *emitter) {
+  int latest = first_free(emitter);
+  if (latest != IN_MEMORY) {
+    return latest;
+  }
+  uint32_t latest_use = 0;
+  for (int vector = 0; vector < emitter->vector_count; vector++) {
+    const uint32_t use = emitter->values[emitter->holders[vector]].next_use;
+    latest = use >= latest_use ? vector : latest;
+    latest_use = use >= latest_use ? use : latest_use;
   }
   spill(emitter, latest);
   return latest;
@@ -223,7 +238,7 @@ static int fetch(Emitter *emitter, ValueId id) {
 /* Frees the registers of operands that have had their last use. */
 static void retire(Emitter *emitter, size_t at) {
   const Action *const action = &emitter->block->actions.items[at];
-  for (size_t k = 0; k < 2; k++) {
+  for (size_t k = 0; k < OPERANDS; k++) {
     Value *const value = &emitter->values[action->operands[k]];
     value->next_use = emitter->next_uses[at].operands[k];
     if (value->next_use == NEVER) {
@@ -231,6 +246,25 @@ static void retire(Emitter *emitter, size_t at) {
     }
   }
   emitter->values[action->result].next_use = emitter->next_uses[at].result;
+}
+
+/* Gives the register of the first operand. The second may stay in memory, so they trade places if
+   that saves a load. */
+static int fetch_pair(Emitter *emitter, size_t at, ValueId *second) {
+  const Action *const action = &emitter->block->actions.items[at];
+  const Assembler *const assembler = emitter->assembler;
+  const bool commutes = action->operation == OP_ADD || action->operation == OP_MULTIPLY ||
+                        action->operation == OP_FUSED;
+  const bool swaps = commutes && emitter->values[action->operands[0]].now.vector == IN_MEMORY &&
+                     !is_shared(emitter->block, action->operands[1]);
+  const int first = fetch(emitter, action->operands[swaps]);
+  *second = action->operands[!swaps];
+  const bool is_wanted_again = emitter->next_uses[at].operands[!swaps] != NEVER;
+  if (assembler->lanes > 1 && ((is_shared(emitter->block, *second) && !assembler->has_avx512) ||
+                               (is_wanted_again && first_free(emitter) != IN_MEMORY))) {
+    fetch(emitter, *second);
+  }
+  return first;
 }
 
 static void emit_arithmetic(Emitter *emitter, size_t at) {
@@ -241,14 +275,8 @@ static void emit_arithmetic(Emitter *emitter, size_t at) {
                                             [OP_SQRT] = X86_SQRT};
   Assembler *const assembler = emitter->assembler;
   const Action *const action = &emitter->block->actions.items[at];
-  const bool swaps = (action->operation == OP_ADD || action->operation == OP_MULTIPLY) &&
-                     emitter->values[action->operands[0]].now.vector == IN_MEMORY &&
-                     !is_shared(emitter->block, action->operands[1]);
-  const ValueId second = action->operands[!swaps];
-  const int a = fetch(emitter, action->operands[swaps]);
-  if (is_shared(emitter->block, second) && assembler->lanes > 1 && !assembler->has_avx512) {
-    fetch(emitter, second);
-  }
+  ValueId second = 0;
+  const int a = fetch_pair(emitter, at, &second);
   const bool needs_third = action->operation == OP_PEAK && !assembler->has_avx512;
   const int third = needs_third ? claim(emitter) : IN_MEMORY;
   const Location b = emitter->values[second].now;
@@ -265,6 +293,20 @@ static void emit_arithmetic(Emitter *emitter, size_t at) {
   } else {
     x86_compute(assembler, INSTRUCTIONS[action->operation], result, a, b);
   }
+  hold(emitter, result, action->result);
+}
+
+/* The instruction overwrites what it adds to, so that is copied if it is still needed. */
+static void emit_fused(Emitter *emitter, size_t at) {
+  const Action *const action = &emitter->block->actions.items[at];
+  const Value *const addend = &emitter->values[action->operands[2]];
+  ValueId second = 0;
+  const int a = fetch_pair(emitter, at, &second);
+  const bool is_spent = addend->now.vector != IN_MEMORY && emitter->next_uses[at].operands[2] == NEVER;
+  const int result = is_spent ? addend->now.vector : claim(emitter);
+  x86_load(emitter->assembler, result, addend->now);
+  x86_fuse(emitter->assembler, result, a, emitter->values[second].now);
+  retire(emitter, at);
   hold(emitter, result, action->result);
 }
 
@@ -333,10 +375,10 @@ static void emit_actions(Emitter *emitter) {
     const Action *const action = &emitter->block->actions.items[at];
     if (action->kind == ACTION_STORE) {
       emit_store(emitter, at);
-    } else if (action->kind == ACTION_COMPUTE && is_call(action->operation)) {
+    } else if (action->kind == ACTION_COMPUTE && block_calls(action->operation)) {
       (emitter->block->lanes > 1 ? emit_wide_call : emit_call)(emitter, at);
     } else {
-      emit_arithmetic(emitter, at);
+ (action->operation == OP_FUSED ? emit_fused : emit_arithmetic)(emitter, at);
     }
   }
 }

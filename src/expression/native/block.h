@@ -16,11 +16,15 @@ typedef struct {
   LIST(struct Carry) carries;
 } Block;
 
+/* Whether the operation takes a call of a function. */
+bool block_calls(Operation operation);
+
 /* A value that is in memory from the start. */
 ValueId block_input(Block *block, Address address);
 
 /* A function of one takes a twice. */
 ValueId block_compute(Block *block, Operation operation, ValueId a, ValueId b);
+ValueId block_fuse(Block *block, ValueId a, ValueId b, ValueId c); /* a b + c */
 ValueId block_copy(Block *block, ValueId value);
 
 /* Nothing may read what was at that address afterwards. */

@@ -6,13 +6,13 @@
 #include <string.h>
 
 /* A small step is one chain of operations, each waiting for the last. So many chains keep the
-   processor busy. */
-enum { MOST_COPIES = 4 };
+   processor busy, and still fit its registers. A call empties those anyway, and takes longer. */
+enum { MOST_COPIES = 4, MOST_COPIES_WITH_CALLS = 8 };
 
 typedef struct {
   const Graph *sketch;
   const NodeId *next;
-  size_t changing_count, width;
+  size_t changing_count, width, part;
 } Source;
 
 /* Of a node. */
@@ -30,9 +30,18 @@ typedef struct {
   Role *roles;
 } Writer;
 
-static size_t part_of(size_t width) {
-  const size_t most = MOST_COPIES * routine_lanes();
-  return width < most ? width : most;
+static size_t part_of(const Graph *sketch, size_t width) {
+  bool has_calls = false;
+  for (size_t id = 0; id < sketch->nodes.count; id++) {
+    const Operation operation = sketch->nodes.items[id].operation;
+    has_calls |= operation > OP_VARIABLE && block_calls(operation);
+  }
+  const size_t lanes = width > 1 ? routine_lanes() : 1;
+  size_t part = lanes * (has_calls ? MOST_COPIES_WITH_CALLS : MOST_COPIES);
+  while (width % part != 0) {
+    part -= lanes;
+  }
+  return part;
 }
 
 size_t native_loop_width(size_t run_count) {
@@ -44,6 +53,15 @@ size_t native_loop_width(size_t run_count) {
   return (run_count + unit - 1) / unit * unit;
 }
 
+/* Gives how many there are. A fused sum takes the factors of its product, and then its addend. */
+static size_t find_operands(const Node *nodes, NodeId id, NodeId operands[3]) {
+  const Node node = nodes[id], pair = node.operation == OP_FUSED ? nodes[node.operands[1]] : node;
+  operands[0] = pair.operands[0];
+  operands[1] = pair.operands[1];
+  operands[2] = node.operands[0];
+  return node.operation == OP_FUSED ? 3 : node.operation > OP_VARIABLE ? 2 : 0;
+}
+
 static Role *find_roles(Arena *arena, const Source *source) {
   const Node *const nodes = source->sketch->nodes.items;
   const NodeId count = (NodeId)source->sketch->nodes.count;
@@ -52,8 +70,10 @@ static Role *find_roles(Arena *arena, const Source *source) {
     roles[source->next[i]].is_needed |= source->next[i] != i;
   }
   for (NodeId id = count; id-- > 0;) {
-    for (size_t k = 0; k < 2 && roles[id].is_needed && nodes[id].operation > OP_VARIABLE; k++) {
-      Role *const operand = &roles[nodes[id].operands[k]];
+    NodeId operands[3];
+    const size_t operand_count = roles[id].is_needed ? find_operands(nodes, id, operands) : 0;
+    for (size_t k = 0; k < operand_count; k++) {
+      Role *const operand = &roles[operands[k]];
       operand->is_needed = true;
       operand->last_use = operand->last_use > id ? operand->last_use : id;
     }
@@ -90,19 +110,23 @@ static ValueId in_turn(Writer *writer, NodeId id) {
 }
 
 static void add_node(Writer *writer, NodeId id) {
-  const Node node = writer->source.sketch->nodes.items[id];
-  Role *const roles = writer->roles;
-  if (node.operation <= OP_VARIABLE) {
-    roles[id].before = block_input(&writer->before, roles[id].address);
-  } else if (!roles[id].changes) {
-    roles[id].before =
-        block_compute(&writer->before, node.operation, roles[node.operands[0]].before,
-                      roles[node.operands[1]].before);
-  } else {
-    const ValueId a = in_turn(writer, node.operands[0]), b = in_turn(writer, node.operands[1]);
-    roles[id].in_turn = block_compute(&writer->turn, node.operation, a, b);
-    roles[id].is_in_turn = true;
+  const Node *const nodes = writer->source.sketch->nodes.items;
+  Role *const role = &writer->roles[id];
+  NodeId operands[3];
+  ValueId values[3] = {0};
+  const size_t count = find_operands(nodes, id, operands);
+  for (size_t k = 0; k < count; k++) {
+    values[k] = role->changes ? in_turn(writer, operands[k]) : writer->roles[operands[k]].before;
   }
+  if (count == 0) {
+    role->before = block_input(&writer->before, role->address);
+    return;
+  }
+  Block *const block = role->changes ? &writer->turn : &writer->before;
+  *(role->changes ? &role->in_turn : &role->before) =
+      count == 3 ? block_fuse(block, values[0], values[1], values[2])
+                 : block_compute(block, nodes[id].operation, values[0], values[1]);
+  role->is_in_turn = role->changes;
 }
 
 /* Where a variable gets its next value: in a register at the end of the turn, or else in memory
@@ -158,7 +182,7 @@ static void add_nodes(Writer *writer) {
 static Routine write_loop(Arena *arena, const void *context) {
   const Source *const source = context;
   const size_t lanes = source->width > 1 ? routine_lanes() : 1;
-  const Block empty = {arena, lanes, .copies = part_of(source->width) / lanes};
+  const Block empty = {arena, lanes, .copies = source->part / lanes};
   Writer writer = {*source, routine_start(arena, 0, 0), empty, empty, find_roles(arena, source)};
   x86_set_lanes(&writer.assembler, lanes);
   add_nodes(&writer);
@@ -170,7 +194,7 @@ static Routine write_loop(Arena *arena, const void *context) {
 NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *next,
                               size_t changing_count, size_t width) {
   const size_t count = sketch->nodes.count;
-  NativeLoop loop = {.width = width, .part = part_of(width), .numbers = NEW(arena, double, count)};
+  NativeLoop loop = {.width = width, .part = part_of(sketch, width), .numbers = NEW(arena, double, count)};
   uint32_t(*const shape)[3] = arena_allocate(arena, count, sizeof *shape);
   for (size_t id = 0, number_count = 0; id < count; id++) {
     const Node node = sketch->nodes.items[id];
@@ -184,7 +208,7 @@ NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *n
   Hash hash = hash_bytes(hash_number((Hash){0}, (double)width), shape, count * sizeof *shape);
   hash = hash_bytes(hash, next, changing_count * sizeof *next);
   const Routine routine =
-      routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width});
+      routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width, loop.part});
   loop.scratch = NEW(arena, double, routine.scratch_size);
   memcpy(&loop.code, &routine.code, sizeof loop.code); /* ISO C has no such cast */
   return loop;

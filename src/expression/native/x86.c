@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { RAX = 0 };
+enum { RAX = 0, VBROADCASTSD = 0x19 };
 
 /* An instruction's implied prefix and its table of opcodes. */
 enum { PACKED = 1, SCALAR = 3 };
@@ -12,6 +12,7 @@ enum { MAP_0F = 1, MAP_0F38, MAP_0F3A };
 typedef struct {
   unsigned prefix, map, opcode;
   bool needs_evex;
+  bool is_double; /* VEX must say so, where the prefix does not */
 } Opcode;
 
 /* System V: where the arguments come, and where a routine keeps them safe from calls. */
@@ -62,7 +63,7 @@ static void put_vector(Assembler *assembler, Opcode code, int result, int a, Loc
   int32_t unit = 1;
   if (code.needs_evex || assembler->lanes == 8 || bit(reg | source | other, 4)) {
     const bool is_shared = is_memory && is_wide && b.address.is_shared;
-    const bool broadcasts = is_shared && code.map != MAP_0F38;
+    const bool broadcasts = is_shared && code.opcode != VBROADCASTSD;
     put(assembler, 0x62, 1);
     put(assembler, (~(high | bit(reg, 4) << 4) & 0xf0) | code.map, 1);
     put(assembler, 0x84 | middle, 1);
@@ -71,7 +72,7 @@ static void put_vector(Assembler *assembler, Opcode code, int result, int a, Loc
   } else {
     put(assembler, 0xc4, 1);
     put(assembler, (~high & 0xe0) | code.map, 1);
-    put(assembler, middle | (is_wide ? 4U : 0), 1);
+    put(assembler, (code.is_double ? 0x80U : 0) | middle | (is_wide ? 4U : 0), 1);
   }
   put(assembler, code.opcode, 1);
   if (is_memory) {
@@ -82,14 +83,14 @@ static void put_vector(Assembler *assembler, Opcode code, int result, int a, Loc
 }
 
 static Opcode on_lanes(const Assembler *assembler, unsigned opcode) {
-  return (Opcode){assembler->lanes > 1 ? PACKED : SCALAR, MAP_0F, opcode, false};
+  return (Opcode){assembler->lanes > 1 ? PACKED : SCALAR, MAP_0F, .opcode = opcode};
 }
 
 /* vmovapd, vbroadcastsd, and vmovupd or vmovsd */
 void x86_load(Assembler *assembler, int vector, Location from) {
-  const Opcode code = from.vector != IN_MEMORY ? (Opcode){PACKED, MAP_0F, 0x28, false}
+  const Opcode code = from.vector != IN_MEMORY ? (Opcode){PACKED, MAP_0F, .opcode = 0x28}
                       : from.address.is_shared && assembler->lanes > 1
-                          ? (Opcode){PACKED, MAP_0F38, 0x19, false}
+                          ? (Opcode){PACKED, MAP_0F38, .opcode = VBROADCASTSD}
                           : on_lanes(assembler, 0x10);
   if (from.vector != vector) {
     put_vector(assembler, code, vector, 0, from);
@@ -105,15 +106,20 @@ void x86_compute(Assembler *assembler, Arithmetic operation, int result, int a, 
   put_vector(assembler, on_lanes(assembler, operation), result, lacks_first ? 0 : a, b);
 }
 
+void x86_fuse(Assembler *assembler, int sum, int a, Location b) {
+  const Opcode vfmadd231 = {PACKED, MAP_0F38, assembler->lanes > 1 ? 0xb8 : 0xb9, .is_double = true};
+  put_vector(assembler, vfmadd231, sum, a, b);
+}
+
 void x86_peak(Assembler *assembler, int result, int a, Location b) {
   if (assembler->has_avx512) {
     enum { LARGER_MAGNITUDE_WITHOUT_SIGN = 0x0b };
-    const Opcode vrange = {PACKED, MAP_0F3A, assembler->lanes > 1 ? 0x50 : 0x51, true};
+    const Opcode vrange = {PACKED, MAP_0F3A, assembler->lanes > 1 ? 0x50 : 0x51, .needs_evex = true};
     put_vector(assembler, vrange, result, a, b);
     put(assembler, LARGER_MAGNITUDE_WITHOUT_SIGN, 1);
     return;
   }
-  const Opcode vxorpd = {PACKED, MAP_0F, 0x57, false};
+  const Opcode vxorpd = {PACKED, MAP_0F, .opcode = 0x57};
   put_vector(assembler, vxorpd, result, result, (Location){.vector = result});
   x86_compute(assembler, X86_SUBTRACT, result, result, b);
   x86_compute(assembler, X86_MAXIMUM, result, result, b);

@@ -68,6 +68,9 @@ void x86_store(Assembler *assembler, Address to, int vector);
 /* result = a op b, or the root of b. Only AVX-512 can share the number at b among lanes. */
 void x86_compute(Assembler *assembler, Arithmetic operation, int result, int a, Location b);
 
+/* sum += a b, with one rounding. */
+void x86_fuse(Assembler *assembler, int sum, int a, Location b);
+
 /* result = max(a, |b|), for an a that is not negative. Without AVX-512, result must be neither. */
 void x86_peak(Assembler *assembler, int result, int a, Location b);
 

@@ -2,26 +2,20 @@
 
 #include "linalg/wide.h"
 
-#include <float.h>
+/* Without its sign, a number's bits are above those of DBL_MAX only if it is not finite. */
+static const int64_t LARGEST_BITS = INT64_C(0x7fefffffffffffff);
 
-INLINE void measure_lanes(const double *state, double *scales, WideBits *are_finite, size_t at,
+INLINE void measure_lanes(const double *state, double *scales, WideBits *margins, size_t at,
                           size_t count) {
-  const Wide size = (Wide)((WideBits)wide_load(state + at, count) & INT64_MAX);
-  const Wide scale = wide_load(scales + at, count);
-  const WideBits is_larger = size > scale;
-  wide_store(scales + at, count,
-             (Wide)((is_larger & (WideBits)size) | (~is_larger & (WideBits)scale)));
-  *are_finite &= size <= DBL_MAX;
+  const WideBits size = (WideBits)wide_load(state + at, count) & INT64_MAX;
+  wide_store(scales + at, count, wide_larger((Wide)size, wide_load(scales + at, count)));
+  *margins |= LARGEST_BITS - size;
 }
 
 static bool measure(size_t size, const double *state, double *scales) {
-  WideBits are_finite = ~(WideBits){0};
-  FOR_EACH_WIDE(0, size, measure_lanes, state, scales, &are_finite);
-  bool is_finite = true;
-  for (size_t lane = 0; lane < LANES; lane++) {
-    is_finite &= are_finite[lane] != 0;
-  }
-  return is_finite;
+  WideBits margins = {0};
+  FOR_EACH_WIDE(0, size, measure_lanes, state, scales, &margins);
+  return wide_lanes_set(margins < 0) == 0;
 }
 
 const WitnessKernels KERNELS(witness_kernels) = {measure};
