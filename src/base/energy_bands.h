@@ -17,5 +17,11 @@ typedef struct {
   double lowest, highest, last, last_share;
 } EnergyBands;
 
-/* `share` of the whole time rises from call to call. */
-void energy_bands_note(EnergyBands *bands, double share, double energy, double kinetic);
+/* For runs that are always noted together. `share` of the whole time rises from call to call. */
+void energy_bands_note_each(EnergyBands *each, size_t count, double share, const double *energies,
+                            const double *kinetics);
+
+static inline void energy_bands_note(EnergyBands *bands, double share, double energy,
+                                     double kinetic) {
+  energy_bands_note_each(bands, 1, share, &energy, &kinetic);
+}

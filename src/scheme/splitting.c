@@ -70,7 +70,8 @@ static void start(Arena *arena, Stepper *stepper) {
                  .gradient = NEW(arena, double, model->size),
                  .term = NEW(arena, double, model->size)};
   const double *const inverse_mass = loop->motion->inverse_mass;
-  loop->has_one_mass = memcmp(inverse_mass, inverse_mass + 1, (model->size - 1) * sizeof(double)) == 0;
+  loop->has_one_mass =
+      memcmp(inverse_mass, inverse_mass + 1, (model->size - 1) * sizeof(double)) == 0;
   stepper->kept = loop->gradient;
   double node = 0;
   for (size_t i = 0; i < splitting->count; i++) {
@@ -142,8 +143,11 @@ static bool take_step(Stepper *stepper, double time, double step) {
     }
     const double drift = substep->drift * step;
     const Move move = {substep->kick * step * (loop->has_one_mass ? *motion->inverse_mass : 1),
-                       model->damping ? 0 : drift, loop->has_one_mass ? NULL : motion->inverse_mass,
-                       loop->gradient, stepper->position, stepper->velocity};
+                       model->damping ? 0 : drift,
+                       loop->has_one_mass ? NULL : motion->inverse_mass,
+                       loop->gradient,
+                       stepper->position,
+                       stepper->velocity};
     pass_each(CHOOSE_KERNELS(splitting_kernels)->kick_and_drift, &move, model->size);
     if (model->damping && drift != 0) {
       const bool is_diagonal = !motion->inverse && model->damping->form == MATRIX_DIAGONAL;
@@ -175,7 +179,8 @@ static void trace_step(const Stepper *stepper, double step, Trace *trace) {
     for (size_t i = 0; i < size; i++) {
       const NodeId push = sketch_scale(sketch, -substep->kick * step, trace_inverse_mass(trace, i));
       velocity[i] = sketch_fuse(sketch, push, trace->kept[i], velocity[i]);
-      position[i] = substep->stays ? position[i] : sketch_fuse(sketch, drift, velocity[i], position[i]);
+      position[i] =
+          substep->stays ? position[i] : sketch_fuse(sketch, drift, velocity[i], position[i]);
     }
   }
 }

@@ -122,7 +122,8 @@ static double propose_step(const Loop *loop, size_t size) {
     last = larger(weight * fabs(terms[size + i]), last);
   }
   const double order = (double)loop->order;
-  return SAFETY * *loop->now.unit * exp(-larger(log(before) * (1 / (order - 1)), log(last) * (1 / order)));
+  return SAFETY * *loop->now.unit *
+         exp(-larger(log(before) * (1 / (order - 1)), log(last) * (1 / order)));
 }
 
 /* A polynomial and its derivative, on their way through Horner's rule. */
@@ -131,7 +132,8 @@ typedef struct {
 } Horner;
 
 static inline Horner add_term(Horner horner, double variable, const double *term) {
-  return (Horner){horner.sum * variable + *(const Block *)term, horner.slope * variable + horner.sum};
+  return (Horner){horner.sum * variable + *(const Block *)term,
+                  horner.slope * variable + horner.sum};
 }
 
 /* The next state, and the step times its slope. The odd and the even terms are polynomials in the
@@ -148,7 +150,8 @@ static void sum_series(const Loop *loop, size_t size, double share) {
       even = add_term(even, square, terms + size);
     }
     const Block change = share * odd.sum + square * even.sum;
-    const Block slope = change + square * (even.sum + 2 * (share * odd.slope + square * even.slope));
+    const Block slope =
+        change + square * (even.sum + 2 * (share * odd.slope + square * even.slope));
     for (size_t i = 0; i < BLOCK && first + i < size; i++) {
       loop->next.state[first + i] = loop->now.state[first + i] + change[i];
       loop->slope[first + i] = slope[i];

@@ -64,7 +64,9 @@ static bool compute(const Graph *sketch, double *values) {
     const Node node = sketch->nodes.items[id];
     const double a = values[node.operands[0]], b = values[node.operands[1]];
     const NodeId *const factors = sketch->nodes.items[node.operands[1]].operands;
-    values[id] = node.operation == OP_NUMBER ? node.number : node.operation == OP_FUSED ? fma(values[factors[0]], values[factors[1]], a) : tape_operate(node.operation, a, b);
+    values[id] = node.operation == OP_NUMBER  ? node.number
+                 : node.operation == OP_FUSED ? fma(values[factors[0]], values[factors[1]], a)
+                                              : tape_operate(node.operation, a, b);
     is_defined &= node.operation != OP_PEAK || !isnan(b);
   }
   return is_defined;

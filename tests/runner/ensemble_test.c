@@ -149,10 +149,23 @@ TEST(runs_that_differ_in_more_than_numbers_are_no_kin) {
   }
 }
 
+TEST(a_run_that_is_out_of_time_fails_and_is_not_kept) {
+  Run runs[] = {run_of(KINDS[6], 0, scheme_find("verlet"), UINT64_C(1) << 50),
+                run_of(KINDS[6], 1, scheme_find("verlet"), UINT64_C(1) << 50)};
+  Record records[COUNT(runs)];
+  runs[0].timeout = runs[1].timeout = 0.01;
+  ensemble_execute(&arena, (const Run *[]){&runs[0], &runs[1]}, COUNT(runs), NULL, records);
+  for (size_t i = 0; i < COUNT(runs); i++) {
+    assert_true(records[i].outcome.status == STATUS_FAILED && !records[i].outcome.is_reusable);
+    assert_contains(records[i].message, "the timeout of 0.01 s ran out");
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_scheme_that_is_written_down_keeps_its_bits),
       cmocka_unit_test(so_does_every_kind_of_model_whatever_is_sampled),
+      cmocka_unit_test(a_run_that_is_out_of_time_fails_and_is_not_kept),
       cmocka_unit_test(runs_that_differ_in_more_than_numbers_are_no_kin),
   };
   return cmocka_run_group_tests(tests, NULL, free_arena);

@@ -24,7 +24,7 @@ typedef struct Action {
   ActionKind kind;
   Operation operation;
   ValueId result, operands[OPERANDS]; /* the last is repeated where there are fewer */
-  Address address; /* of a store */
+  Address address;                    /* of a store */
 } Action;
 
 typedef struct Carry {
@@ -59,7 +59,8 @@ static ValueId append(Block *block, Action action) {
   for (size_t k = 0; k < block->copies; k++) {
     LIST_PUSH(block->arena, block->values,
               (Value){.now.vector = IN_MEMORY, .copy = (uint8_t)k, .wanted = IN_MEMORY});
-    Action own = {action.kind, action.operation, first + (ValueId)k, .address = of_copy(block, action.address, k)};
+    Action own = {action.kind, action.operation, first + (ValueId)k,
+                  .address = of_copy(block, action.address, k)};
     for (size_t i = 0; i < OPERANDS; i++) {
       own.operands[i] = copy_of(block, action.operands[i], k);
     }
@@ -302,7 +303,8 @@ static void emit_fused(Emitter *emitter, size_t at) {
   const Value *const addend = &emitter->values[action->operands[2]];
   ValueId second = 0;
   const int a = fetch_pair(emitter, at, &second);
-  const bool is_spent = addend->now.vector != IN_MEMORY && emitter->next_uses[at].operands[2] == NEVER;
+  const bool is_spent =
+      addend->now.vector != IN_MEMORY && emitter->next_uses[at].operands[2] == NEVER;
   const int result = is_spent ? addend->now.vector : claim(emitter);
   x86_load(emitter->assembler, result, addend->now);
   x86_fuse(emitter->assembler, result, a, emitter->values[second].now);
@@ -378,7 +380,7 @@ static void emit_actions(Emitter *emitter) {
     } else if (action->kind == ACTION_COMPUTE && block_calls(action->operation)) {
       (emitter->block->lanes > 1 ? emit_wide_call : emit_call)(emitter, at);
     } else {
- (action->operation == OP_FUSED ? emit_fused : emit_arithmetic)(emitter, at);
+      (action->operation == OP_FUSED ? emit_fused : emit_arithmetic)(emitter, at);
     }
   }
 }

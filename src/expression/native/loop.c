@@ -194,7 +194,8 @@ static Routine write_loop(Arena *arena, const void *context) {
 NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *next,
                               size_t changing_count, size_t width) {
   const size_t count = sketch->nodes.count;
-  NativeLoop loop = {.width = width, .part = part_of(sketch, width), .numbers = NEW(arena, double, count)};
+  NativeLoop loop = {
+      .width = width, .part = part_of(sketch, width), .numbers = NEW(arena, double, count)};
   uint32_t(*const shape)[3] = arena_allocate(arena, count, sizeof *shape);
   for (size_t id = 0, number_count = 0; id < count; id++) {
     const Node node = sketch->nodes.items[id];

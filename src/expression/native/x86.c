@@ -107,14 +107,16 @@ void x86_compute(Assembler *assembler, Arithmetic operation, int result, int a, 
 }
 
 void x86_fuse(Assembler *assembler, int sum, int a, Location b) {
-  const Opcode vfmadd231 = {PACKED, MAP_0F38, assembler->lanes > 1 ? 0xb8 : 0xb9, .is_double = true};
+  const Opcode vfmadd231 = {PACKED, MAP_0F38, assembler->lanes > 1 ? 0xb8 : 0xb9,
+                            .is_double = true};
   put_vector(assembler, vfmadd231, sum, a, b);
 }
 
 void x86_peak(Assembler *assembler, int result, int a, Location b) {
   if (assembler->has_avx512) {
     enum { LARGER_MAGNITUDE_WITHOUT_SIGN = 0x0b };
-    const Opcode vrange = {PACKED, MAP_0F3A, assembler->lanes > 1 ? 0x50 : 0x51, .needs_evex = true};
+    const Opcode vrange = {PACKED, MAP_0F3A, assembler->lanes > 1 ? 0x50 : 0x51,
+                           .needs_evex = true};
     put_vector(assembler, vrange, result, a, b);
     put(assembler, LARGER_MAGNITUDE_WITHOUT_SIGN, 1);
     return;

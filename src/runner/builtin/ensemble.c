@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 
 /* More runs would share no more of the work, and their samples would leave the cache. */
-enum { MOST_RUNS = 128, MOST_BYTES = 1 << 26 };
+enum { MOST_RUNS = 64, MOST_BYTES = 1 << 26 };
 
 /* Writing a step down takes as long as so many steps of a stepper. */
 enum { FEWEST_STEPS = 200 };
@@ -46,8 +46,8 @@ static bool any_is_finite(const Lockstep *lockstep) {
   return false;
 }
 
-/* Goes from one watched step to the next. False if the time runs out, or no run stays finite. */
-static bool take_steps(Lockstep *lockstep, Ticker *ticker, Watch *watch, RunProgress *progress) {
+/* Goes from one watched step to the next, while there is time and a run that is still finite. */
+static void take_steps(Lockstep *lockstep, Ticker *ticker, Watch *watch, RunProgress *progress) {
   lockstep_take_first(lockstep, ticker_take_step(ticker));
   watch_step(watch, 1, ticker->time);
   for (uint64_t poll = 0; ticker->taken < ticker->step_count;) {
@@ -58,8 +58,9 @@ static bool take_steps(Lockstep *lockstep, Ticker *ticker, Watch *watch, RunProg
         atomic_store_explicit(progress, ticker->time / ticker->clock.end_time,
                               memory_order_relaxed);
       }
-      if (seconds_on(CLOCK_MONOTONIC) > ticker->deadline || !any_is_finite(lockstep)) {
-        return false;
+      ticker->has_timed_out = seconds_on(CLOCK_MONOTONIC) > ticker->deadline;
+      if (ticker->has_timed_out || !any_is_finite(lockstep)) {
+        return;
       }
     }
     const double due = watch_due(watch);
@@ -70,12 +71,22 @@ static bool take_steps(Lockstep *lockstep, Ticker *ticker, Watch *watch, RunProg
     ticker_take_step(ticker);
     watch_step(watch, (double)ticker->taken, ticker->time);
   }
-  return true;
 }
 
-/* Sets `is_done` for the runs whose records it has filled in. */
+/* What a lockstep leaves of a run. */
+typedef enum { NEEDS_STEPPER, NEEDS_OWN_TIME, DONE } Remainder;
+
+static Record start_record(Arena *arena, const Run *run, const Ticker *ticker, double wall_time,
+                           uint64_t force_count) {
+  const bool is_late = ticker->has_timed_out;
+  return (Record){.message = is_late ? timeout_message(arena, run, ticker->time) : "",
+                  .outcome = {is_late ? STATUS_FAILED : STATUS_OK, .is_reusable = !is_late,
+                              .steps = ticker->taken, .dt = run->clock.dt, .time = ticker->time,
+                              .wall_time = wall_time, .force_evaluations = force_count}};
+}
+
 static void execute_in_lockstep(Arena *arena, const Run *const *runs, size_t count,
-                                RunProgress *progress, Record *records, bool *is_done) {
+                                RunProgress *progress, Record *records, Remainder *remainders) {
   const Clock *const clock = &(*runs)->clock;
   Stepper **const steppers = NEW(arena, Stepper *, count);
   for (size_t i = 0; i < count; i++) {
@@ -89,39 +100,46 @@ static void execute_in_lockstep(Arena *arena, const Run *const *runs, size_t cou
   Ticker ticker = ticker_start(arena, clock, seconds_on(CLOCK_MONOTONIC) + (*runs)->timeout);
   Watch watch;
   watch_start(arena, &watch, runs, steppers, lockstep, clock->steps);
-  if (!take_steps(lockstep, &ticker, &watch, progress)) {
-    return;
-  }
+  take_steps(lockstep, &ticker, &watch, progress);
   const double wall_time = ticker_wall_time(&ticker);
   for (size_t i = 0; i < count; i++) {
-    const uint64_t forces =
-        steppers[i]->work.force_evaluations + (clock->steps - 1) * lockstep->force_count;
-    records[i] = (Record){.message = "",
-                          .outcome = {STATUS_OK, .is_reusable = true, .steps = clock->steps,
-                                      .dt = clock->dt, .time = ticker.time, .wall_time = wall_time,
-                                      .force_evaluations = forces}};
+    records[i] = start_record(arena, runs[i], &ticker, wall_time,
+                              steppers[i]->work.force_evaluations +
+                                  (ticker.taken - 1) * lockstep->force_count);
   }
   watch_finish(&watch, ticker.time, records);
   for (size_t i = 0; i < count; i++) {
-    is_done[i] = !ticker.has_timed_out && lockstep_is_finite(lockstep, i);
+    remainders[i] = !lockstep_is_finite(lockstep, i)    ? NEEDS_STEPPER
+                    : ticker.has_timed_out && count > 1 ? NEEDS_OWN_TIME
+                                                        : DONE;
+  }
+}
+
+static void finish_alone(Arena *arena, const Run *run, Remainder remainder, RunProgress *progress,
+                         Record *record) {
+  if (remainder == NEEDS_OWN_TIME) {
+    execute_in_lockstep(arena, &run, 1, progress, record, &remainder);
+  }
+  if (remainder != DONE) {
+    *record = execute_by_stepper(arena, run, progress);
   }
 }
 
 /* Runs that finish together share their seconds. */
 void ensemble_execute(Arena *arena, const Run *const *runs, size_t count, RunProgress *progress,
                       Record *records) {
-  bool *const is_done = NEW(arena, bool, count);
+  Remainder *const remainders = NEW(arena, Remainder, count);
   double now = team_cpu_seconds(), shared = 0;
   if (count * (*runs)->clock.steps >= FEWEST_STEPS && fits_lockstep(*runs)) {
     const double started = now;
-    execute_in_lockstep(arena, runs, count, progress, records, is_done);
+    execute_in_lockstep(arena, runs, count, progress, records, remainders);
     now = team_cpu_seconds();
     shared = (now - started) / (double)count;
   }
   for (size_t i = 0; i < count; i++) {
     const double started = now;
-    if (!is_done[i]) {
-      records[i] = execute_by_stepper(arena, runs[i], progress);
+    if (remainders[i] != DONE) {
+      finish_alone(arena, runs[i], remainders[i], progress, &records[i]);
       now = team_cpu_seconds();
     }
     records[i].outcome.seconds = shared + (now - started);

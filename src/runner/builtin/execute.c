@@ -152,6 +152,10 @@ static const char *remedy(Arena *arena, const Execution *execution) {
                            smoothing);
 }
 
+const char *timeout_message(Arena *arena, const Run *run, double time) {
+  return text_format(arena, "the timeout of %g s ran out at t = %g", run->timeout, time);
+}
+
 static const char *explain(Arena *arena, const Execution *execution, Condition condition) {
   const Run *const run = execution->run;
   switch (condition) {
@@ -175,8 +179,7 @@ static const char *explain(Arena *arena, const Execution *execution, Condition c
                        "the tolerance %g is below the rounding of the state; use 1e-15 or more",
                        run->clock.tolerance);
   case TIMED_OUT:
-    return text_format(arena, "the timeout of %g s ran out at t = %g", run->timeout,
-                       execution->time);
+    return timeout_message(arena, run, execution->time);
   default:
     return "";
   }

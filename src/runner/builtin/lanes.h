@@ -33,6 +33,11 @@ static inline void lanes_find_energies(Lanes *lanes, double time) {
   }
 }
 
+/* False if the latest is no longer a number. A lockstep goes on, and has such a run done again. */
+static inline bool lanes_have_energy(const Lanes *lanes) {
+  return lanes->lockstep || isfinite(*lanes->energies);
+}
+
 /* With its stepper at the present state. */
 static inline Gauge *lanes_gauge(const Lanes *lanes, size_t lane) {
   if (lanes->lockstep) {

@@ -67,14 +67,13 @@ static inline void take_glance(Sampler *sampler, const Glance *glance, double ti
   }
 }
 
-/* False once the state has blown up so far that its energy is no longer a number. A lockstep leaves
-   such a run to be done again. */
+/* False once the state has blown up so far that its energy is no longer a number. */
 static bool read_sample(Sampler *sampler, double time) {
   const Lanes *const lanes = sampler->lanes;
   take_glance(sampler, &sampler->at_samples, time);
-  return lanes->lockstep || (lanes->model->lacks_energy
-                                 ? vector_is_finite(model_state_size(lanes->model), lanes->state)
-                                 : isfinite(*lanes->energies));
+  return lanes->model->lacks_energy && !lanes->lockstep
+             ? vector_is_finite(model_state_size(lanes->model), lanes->state)
+             : lanes_have_energy(lanes);
 }
 
 static void keep_sample(Sampler *sampler, double time) {

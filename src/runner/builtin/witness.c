@@ -64,11 +64,9 @@ static void keep_energy(Witness *witness, double reached, double time) {
   const double start = unloaded < witness->tracker.end_time ? unloaded : 0;
   const double share_of_rest = (time - start) / (witness->tracker.end_time - start);
   lanes_find_energies(lanes, time);
-  for (size_t lane = 0; lane < lanes->count && time >= start; lane++) {
-    if (isfinite(lanes->energies[lane])) {
-      energy_bands_note(&witness->energies[lane], share_of_rest, lanes->energies[lane],
-                        lanes->energies[lanes->width + lane]);
-    }
+  if (time >= start && lanes_have_energy(lanes)) {
+    energy_bands_note_each(witness->energies, lanes->count, share_of_rest, lanes->energies,
+                           lanes->energies + lanes->width);
   }
   const double steps = (double)witness->step_count;
   if (steps > 0 && steps <= ENERGY_INTERVALS) {
