@@ -166,7 +166,7 @@ static void write_arrays(Group *group, const Table *table, const Column *column)
   const size_t total = offsets[row_count];
   const Column *const twin = total > BUFFER_NUMBERS ? find_twin(table, column) : NULL;
   if (twin) {
-    H5Lcreate_hard(group->group, twin->name, group->group, column->name, H5P_DEFAULT, H5P_DEFAULT);
+    H5Lcreate_soft(twin->name, group->group, column->name, H5P_DEFAULT, H5P_DEFAULT);
   } else {
     const hid_t type = column->type == COLUMN_INDICES ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
     const Dataset dataset = create_dataset(group, column->name, type, total);
