@@ -4,7 +4,7 @@
    are. */
 #include "store/packing.h"
 
-#include <stdbool.h>
+#include <assert.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -75,7 +75,8 @@ static void fill(const Packer *packer, const uint8_t *elements, size_t count, co
 /* Gives the size of a zlib stream in which the first `noise_size` bytes are only copied. */
 static size_t deflate_after(const uint8_t *bytes, size_t size, size_t noise_size, uint8_t *packed,
                             size_t room) {
-  z_stream stream = {.next_in = bytes, .next_out = packed, .avail_out = (uInt)room};
+  z_stream stream = {.next_in = bytes, .avail_out = (uInt)room};
+  stream.next_out = packed;
   if (deflateInit(&stream, Z_NO_COMPRESSION) != Z_OK) {
     exit_out_of_memory();
   }
@@ -83,7 +84,8 @@ static size_t deflate_after(const uint8_t *bytes, size_t size, size_t noise_size
   deflate(&stream, Z_BLOCK);
   deflateParams(&stream, Z_BEST_SPEED, Z_DEFAULT_STRATEGY);
   stream.avail_in = (uInt)(size - noise_size);
-  deflate(&stream, Z_FINISH);
+  const int ending = deflate(&stream, Z_FINISH);
+  assert(ending == Z_STREAM_END);
   deflateEnd(&stream);
   return stream.total_out;
 }

@@ -84,6 +84,29 @@ TEST(every_cell_comes_back_in_order_and_gives_the_same_bytes) {
   }
 }
 
+/* One row is pure noise, and 200 share their zeros, which make the table large. */
+TEST(a_packed_table_comes_back_whatever_its_bits) {
+  enum { NOISE_COUNT = 150001, ZERO_COUNT = 43000, ZERO_ROWS = 200 };
+  const Results written = example(5003);
+  Table *const runs = written.tables.items[1];
+  Hash *const noise = NEW(&arena, Hash, NOISE_COUNT);
+  for (size_t i = 1; i < NOISE_COUNT; i++) {
+    noise[i] = hash_text(noise[i - 1], "");
+  }
+  table_column(&arena, runs, "noise", COLUMN_ARRAYS)->arrays[7] =
+      (Array){(const double *)noise, NOISE_COUNT};
+  const Array zeros = {NEW(&arena, double, ZERO_COUNT), ZERO_COUNT};
+  for (size_t row = 0; row < ZERO_ROWS; row++) {
+    table_column(&arena, runs, "zeros", COLUMN_ARRAYS)->arrays[row] = zeros;
+  }
+  const char *const path = store(&written, "large.h5");
+  assert_in_range(read_bytes(path).size, NOISE_COUNT * sizeof(double), 2 << 20);
+  Results read = {0};
+  Error error;
+  assert_true(results_file_read(&arena, path, &read, &error));
+  assert_same_results(&read, &written);
+}
+
 TEST(the_path_of_the_study_can_be_read_alone) {
   const Results results = example(3);
   const char *study_path = NULL;
@@ -125,6 +148,7 @@ TEST(a_damaged_file_is_refused_or_reads_the_same) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SCRATCH_TEST(every_cell_comes_back_in_order_and_gives_the_same_bytes),
+      SCRATCH_TEST(a_packed_table_comes_back_whatever_its_bits),
       SCRATCH_TEST(the_path_of_the_study_can_be_read_alone),
       SCRATCH_TEST(a_damaged_file_is_refused_or_reads_the_same),
   };
