@@ -161,17 +161,18 @@ static void solve_forward(const TileBand *band, size_t begin, size_t end, TiledS
 #define EVEN_LANE(lane) (2 * (lane))
 #define ODD_LANE(lane) (2 * (lane) + 1)
 
-/* Lane j of the result is the sum of the lanes of columns[j], which are spent. */
-INLINE WideReal sum_each(WideReal *columns) {
-  UNROLLED (size_t count = TILE / 2; count > 0; count /= 2) {
-    UNROLLED (size_t j = 0; j < count; j++) {
-      const WideReal first = columns[2 * j];
-      const WideReal second = columns[2 * j + 1];
-      columns[j] = SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(EVEN_LANE)) +
-                   SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(ODD_LANE));
-    }
+/* Lane j of the result is the sum of the lanes of columns[j]. It folds them in pairs, up a tree. */
+INLINE WideReal sum_each(const WideReal *columns) {
+  WideReal tree[2 * TILE - 1];
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    tree[j] = columns[j];
   }
-  return columns[0];
+  UNROLLED (size_t j = 0; j < TILE - 1; j++) {
+    const WideReal first = tree[2 * j], second = tree[2 * j + 1];
+    tree[TILE + j] = SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(EVEN_LANE)) +
+                     SHUFFLE(WideRealBits, first, second, EACH_REAL_LANE(ODD_LANE));
+  }
+  return tree[2 * TILE - 2];
 }
 
 INLINE void backward_column(size_t count, const TileBand *band, size_t column, TiledSides sides) {
