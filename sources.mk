@@ -215,6 +215,7 @@ LIBRARY_FILES = \
   src/linalg/dissection.h \
   src/linalg/factor.c \
   src/linalg/factor.h \
+  src/linalg/flush.h \
   src/linalg/fronts.h \
   src/linalg/fronts_tiles.h \
   src/linalg/instructions.c \

@@ -2,15 +2,12 @@
    type Real, the integer RealBits of its size, and its EACH_REAL_LANE. */
 #pragma once
 
+#include "linalg/flush.h"
 #include "linalg/matrix.h"
 #include "linalg/wide.h"
 
 #include <stdbool.h>
 #include <tgmath.h>
-
-#ifdef __SSE__
-#include <xmmintrin.h>
-#endif
 
 enum { TILE = sizeof(Wide) / sizeof(Real) };
 
@@ -30,20 +27,6 @@ typedef struct {
   Tile *tiles;
   Real *units; /* of each column once it is finished: see band_solve.h */
 } TileBand;
-
-/* Far from the diagonal a factor decays into subnormal numbers, which x86 takes a hundred times
-   longer over. Sets the flags that flush them, and gives those to restore. */
-INLINE unsigned swap_flush_flags(unsigned flags) {
-#ifdef __SSE__
-  enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
-  const unsigned flush = FLUSH_RESULTS | FLUSH_OPERANDS;
-  const unsigned former = _mm_getcsr();
-  _mm_setcsr((former & ~flush) | (flags & flush));
-  return former;
-#else
-  return flags;
-#endif
-}
 
 /* They make the diagonal 1, so that no units overflow single precision. */
 static void find_unit_scales(const Matrix *matrix, double *scales) {
