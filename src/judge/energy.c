@@ -6,14 +6,16 @@
 
 const char *const TREND_NAMES[TREND_COUNT] = {"", "conserved", "bounded", "growing", "decaying"};
 
+/* Several maxima at once, so that no comparison waits for the one before it. */
 static double largest_change(Array samples, size_t first) {
-  double largest = 0;
-#pragma omp simd reduction(max : largest)
-  for (size_t i = first; i < samples.count; i++) {
-    const double change = fabs(samples.values[i] - samples.values[first]);
-    largest = change > largest ? change : largest;
+  double largest[4] = {0};
+  for (size_t i = first; i < samples.count; i += COUNT(largest)) {
+    for (size_t k = 0; k < COUNT(largest) && i + k < samples.count; k++) {
+      const double change = fabs(samples.values[i + k] - samples.values[first]);
+      largest[k] = change > largest[k] ? change : largest[k];
+    }
   }
-  return largest;
+  return fmax(fmax(largest[0], largest[1]), fmax(largest[2], largest[3]));
 }
 
 double largest_drift(const Array *components, size_t count, size_t first) {

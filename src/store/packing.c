@@ -4,6 +4,8 @@
    are. */
 #include "store/packing.h"
 
+#include "base/team.h"
+
 #include <assert.h>
 #include <stdint.h>
 #include <string.h>
@@ -24,8 +26,9 @@ typedef struct {
 
 struct Packer {
   size_t width, plane_count;
-  size_t length; /* of a chunk, in elements */
-  size_t room;   /* for a packed one */
+  size_t length;     /* of a chunk, in elements */
+  size_t room;       /* for a packed one */
+  size_t noise_size; /* of each chunk of this stretch */
   Chunk chunks[STRETCH_CHUNKS];
 };
 
@@ -53,12 +56,19 @@ size_t packer_stretch(const Packer *packer) {
   return STRETCH_CHUNKS * packer->length;
 }
 
-static void shuffle(const uint8_t *restrict numbers, size_t count, size_t length,
-                    uint8_t *restrict planes) {
-#pragma omp simd
-  for (size_t i = 0; i < count; i++) {
+/* Through a tile of fixed size, which compilers transpose in vector registers. */
+static void shuffle(const uint8_t *numbers, size_t count, size_t length, uint8_t *planes) {
+  enum { TILE = 256 };
+  for (size_t start = 0; start < count; start += TILE) {
+    const size_t taken = count - start < TILE ? count - start : TILE;
+    uint8_t tile[PLANE_COUNT][TILE];
+    for (size_t i = 0; i < taken; i++) {
+      for (size_t plane = 0; plane < PLANE_COUNT; plane++) {
+        tile[plane][i] = numbers[(start + i) * PLANE_COUNT + plane];
+      }
+    }
     for (size_t plane = 0; plane < PLANE_COUNT; plane++) {
-      planes[plane * length + i] = numbers[i * PLANE_COUNT + plane];
+      memcpy(planes + plane * length + start, tile[plane], taken);
     }
   }
 }
@@ -102,6 +112,13 @@ static size_t find_noise_size(const Packer *packer, const Chunk *chunk) {
   return noise_size;
 }
 
+static void pack_chunk(void *context, size_t position) {
+  Packer *const packer = context;
+  Chunk *const chunk = &packer->chunks[position];
+  chunk->packed_size = deflate_after(chunk->plain, packer->length * packer->width,
+                                     packer->noise_size, chunk->packed, packer->room);
+}
+
 static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t count,
                           const uint8_t *elements) {
   const size_t length = packer->length, size = length * packer->width;
@@ -110,12 +127,8 @@ static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t co
     fill(packer, elements + i * size, i + 1 < chunk_count ? length : count - i * length,
          &packer->chunks[i]);
   }
-  const size_t noise_size = find_noise_size(packer, &packer->chunks[chunk_count / 2]);
-#pragma omp taskloop
-  for (size_t i = 0; i < chunk_count; i++) {
-    Chunk *const chunk = &packer->chunks[i];
-    chunk->packed_size = deflate_after(chunk->plain, size, noise_size, chunk->packed, packer->room);
-  }
+  packer->noise_size = find_noise_size(packer, &packer->chunks[chunk_count / 2]);
+  team_share(chunk_count, pack_chunk, packer);
   for (size_t i = 0; i < chunk_count; i++) {
     H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, &(hsize_t){start + i * length},
                    packer->chunks[i].packed_size, packer->chunks[i].packed);
