@@ -41,7 +41,7 @@ double arena_address_cap(void) {
 /* Page faults would take a fifth of a short study. So freed memory is kept for the next run, and
    the start of the heap is given huge pages. */
 __attribute__((constructor)) static void prepare_heap(void) {
-  enum { PAGE = 4096, LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
+  enum { PAGE = 4096, HUGE_PAGE = 2 << 20, LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
   mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
   mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
   /* A heap for each thread reserves 64 MiB of addresses, which a cap on memory counts. */
@@ -50,7 +50,10 @@ __attribute__((constructor)) static void prepare_heap(void) {
   }
   void *const start = aligned_alloc(PAGE, IN_HUGE_PAGES);
   madvise(start, IN_HUGE_PAGES, MADV_HUGEPAGE);
-  free(start);
+  /* What lies before the first whole huge page stays taken, and so untouched. */
+  static void *volatile skipped;
+  skipped = realloc(start, (-(uintptr_t)start & (HUGE_PAGE - 1)) + 1);
+  (void)skipped;
 }
 
 void exit_out_of_memory(void) {

@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct NodeMarks {
   uint32_t visit;
@@ -32,11 +33,19 @@ static NodeId append(Graph *graph, Node node) {
   return (NodeId)graph->nodes.count - 1;
 }
 
+/* A node fits a key whole. An index goes by the lowest bits, so the rest are mixed into those. */
+static Hash key_of(Node node) {
+  uint64_t content = (uint64_t)node.operands[0] << 32 | node.operands[1];
+  if (node.operation == OP_NUMBER) {
+    memcpy(&content, &node.number, sizeof content);
+  }
+  return (Hash){__builtin_bswap64(((content ^ content >> 29) + node.operation) *
+                                  UINT64_C(0x9e3779b97f4a7c15)),
+                content};
+}
+
 static NodeId intern(Graph *graph, Node node) {
-  const double identity[] = {node.operation, node.operands[0], node.operands[1], node.number};
-  const size_t id =
-      hash_index_add(graph->arena, &graph->index, hash_bytes((Hash){0}, identity, sizeof identity),
-                     graph->nodes.count);
+  const size_t id = hash_index_add(graph->arena, &graph->index, key_of(node), graph->nodes.count);
   return id < graph->nodes.count ? (NodeId)id : append(graph, node);
 }
 

@@ -11,13 +11,7 @@ void vector_dots(size_t size, const double *x, size_t count, const double *const
 double vector_weighted_square(size_t size, const double *weights, const double *x) {
   const VectorArguments arguments = {.x = x, .weights = weights};
   double sum = 0;
-  if (size >= SHORT_VECTOR) {
-    pass_run(CHOOSE_KERNELS(VECTOR_KERNELS)->weighted_square, &arguments, size, 1, &sum);
-    return sum;
-  }
-  for (size_t i = 0; i < size; i++) {
-    sum += weights[i] * x[i] * x[i];
-  }
+  pass_run(CHOOSE_PASS_KERNELS(VECTOR_KERNELS, size)->weighted_square, &arguments, size, 1, &sum);
   return sum;
 }
 

@@ -41,7 +41,8 @@ INLINE void combine_at(const VectorArguments *in, size_t group, size_t at, size_
   CLEAR(sum);
   for (size_t k = 0; k < in->term_count; k++) {
     UNROLLED (size_t g = 0; g < group; g++) {
-      sum[g] += in->weights[k] * wide_load(in->terms[k] + at + g * LANES, count);
+      sum[g] = wide_fuse(wide_all(in->weights[k]), wide_load(in->terms[k] + at + g * LANES, count),
+                         sum[g]);
     }
   }
   UNROLLED (size_t g = 0; g < group; g++) {

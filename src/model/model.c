@@ -90,6 +90,18 @@ void model_exact_state(const Model *model, double time, double *state) {
   }
 }
 
+/* Beside a tape, the sum has the order of trace_energy's. */
+static double kinetic_energy_of(const Model *model, const double *velocity) {
+  if (!model->potential) {
+    return matrix_quadratic_form(&model->mass, velocity) / 2;
+  }
+  double sum = 0;
+  for (size_t i = 0; i < model->size; i++) {
+    sum += model->mass.values[i] * velocity[i] * velocity[i];
+  }
+  return sum / 2;
+}
+
 double model_energy(const Model *model, double time, const double *position, const double *velocity,
                     double *scratch, double *kinetic_energy) {
   if (model->equation) {
@@ -100,7 +112,7 @@ double model_energy(const Model *model, double time, const double *position, con
   double potential = 0;
   model->type->evaluate(model, time, position,
                         &(Evaluation){.potential = &potential, .scratch = scratch});
-  *kinetic_energy = matrix_quadratic_form(&model->mass, velocity) / 2;
+  *kinetic_energy = kinetic_energy_of(model, velocity);
   return *kinetic_energy + potential;
 }
 

@@ -36,9 +36,8 @@ struct Family {
   unsigned (*order_of)(const Scheme *scheme, StatePart part, bool has_equal_steps);
 
   /* Writes down a step that follows an equal one, with exactly the rounding of `step`, for machine
-     code to repeat. It takes the models that `can_trace` accepts. */
+     code to repeat. */
   void (*trace)(const Stepper *stepper, double step, struct Trace *trace);
-  bool (*can_trace)(const Model *model);
 
   /* What of the user's it would run, in words, and where the study says so. */
   const char *(*needs_trust)(Arena *arena, const Scheme *scheme, Place *place);

@@ -176,9 +176,21 @@ static bool take_step(Stepper *stepper, double time, double step) {
   return true;
 }
 
-/* A long state's sums are fused, and so round in another way. */
-static bool can_trace(const Model *model) {
-  return model_state_size(model) < SHORT_VECTOR;
+/* One component of add_up. Only a long state's sums are fused. */
+static NodeId trace_sum(const Stepper *stepper, const Sum *sum, double step, const NodeId *rates,
+                        size_t component, Trace *trace) {
+  const Loop *const loop = stepper->private;
+  Graph *const sketch = &trace->sketch;
+  NodeId total = trace->state[component];
+  for (size_t k = 0; k + 1 < sum->count; k++) {
+    const NodeId weight = sketch_number(sketch, step * sum->coefficients[k]);
+    const NodeId rate = rates[(size_t)(sum->terms[k] - loop->rates) + component];
+    total = k == 0 ? sketch_multiply(sketch, weight, rate)
+            : stepper->state_size >= SHORT_VECTOR
+                ? sketch_fuse(sketch, weight, rate, total)
+                : sketch_apply(sketch, OP_ADD, total, sketch_multiply(sketch, weight, rate));
+  }
+  return sum->count > 1 ? sketch_apply(sketch, OP_ADD, total, trace->state[component]) : total;
 }
 
 /* take_stages, for explicit ones. */
@@ -188,18 +200,11 @@ static void trace_step(const Stepper *stepper, double step, Trace *trace) {
   Graph *const sketch = &trace->sketch;
   const bool knows_force = loop->starts_on_first_stage && loop->ends_on_last_stage;
   NodeId *const rates = NEW(sketch->arena, NodeId, stages * size);
-  NodeId base[SHORT_VECTOR];
+  NodeId *const base = NEW(sketch->arena, NodeId, size);
   memcpy(rates, trace->kept, size * sizeof *rates);
   for (size_t stage = knows_force; stage <= stages; stage++) {
-    const Sum *const sum = &loop->sums[stage];
     for (size_t i = 0; i < size; i++) {
-      for (size_t k = 0; k < sum->count; k++) {
-        const NodeId term = k + 1 == sum->count
-                                ? trace->state[i]
-                                : sketch_scale(sketch, step * sum->coefficients[k],
-                                               rates[(size_t)(sum->terms[k] - loop->rates) + i]);
-        base[i] = k == 0 ? term : sketch_apply(sketch, OP_ADD, base[i], term);
-      }
+      base[i] = trace_sum(stepper, &loop->sums[stage], step, rates, i, trace);
     }
     if (stage < stages) {
       trace_rate(trace, trace_time_after(trace, loop->blocks.items[stage].node * step), base,
@@ -233,7 +238,7 @@ static unsigned projected_order_of(const Scheme *scheme, StatePart part, bool ha
   LOOP, .is_implicit = true, .objection = tableau_objection,                                       \
         .handles = FEATURES_OF_ANY_ODE | FEATURE_ALGEBRAIC | FEATURE_CONSTRAINTS
 const Family EXPLICIT_RUNGE_KUTTA = {"explicit Runge-Kutta", .handles = FEATURES_OF_ANY_ODE,
-                                     .trace = trace_step, .can_trace = can_trace, LOOP};
+                                     .trace = trace_step, LOOP};
 const Family DIAGONALLY_IMPLICIT = {"diagonally implicit", .differences_positions = true,
                                     .order_of = tableau_order_of, IMPLICIT_LOOP};
 const Family FULLY_IMPLICIT = {"fully implicit", .differences_positions = true,

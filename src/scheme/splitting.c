@@ -89,10 +89,11 @@ static void start(Arena *arena, Stepper *stepper) {
    mostly has one rate throughout. */
 static void drift_by_exponentials(Stepper *stepper, double span) {
   const Motion *const motion = ((const Loop *)stepper->private)->motion;
+  const double rounding = stepper->model->mesh ? 4 * DBL_EPSILON : 0; /* of a rate, by assembly */
   double rate = 0, loss = 0, reach = span;
   for (size_t i = 0; i < stepper->model->size; i++) {
     const double own_rate = stepper->model->damping->values[i] * motion->inverse_mass[i];
-    if (fabs(own_rate - rate) > 4 * DBL_EPSILON * rate) {
+    if (fabs(own_rate - rate) > rounding * rate) {
       rate = own_rate;
       loss = -expm1(-span * rate);
       reach = rate > 0 ? loss / rate : span;
@@ -157,8 +158,23 @@ static bool take_step(Stepper *stepper, double time, double step) {
   return true;
 }
 
-static bool can_trace(const Model *model) {
-  return !model->damping;
+/* drift_by_exponentials. At a rate of 0, the terms with `is_free` leave the span. */
+static void trace_damped_drift(Trace *trace, double span, size_t unknown) {
+  Graph *const sketch = &trace->sketch;
+  NodeId *const position = trace->state + unknown, *const velocity = position + trace->model->size;
+  const NodeId rate =
+      sketch_multiply(sketch, trace_damping(trace, unknown), trace_inverse_mass(trace, unknown));
+  const NodeId exponent = sketch_scale(sketch, -span, rate);
+  const NodeId loss = sketch_scale(
+      sketch, -1, sketch_apply(sketch, operation_find("expm1", 5), exponent, exponent));
+  const NodeId is_free =
+      sketch_apply(sketch, operation_find("==", 2), rate, sketch_number(sketch, 0));
+  const NodeId reach = sketch_apply(
+      sketch, OP_DIVIDE, sketch_apply(sketch, OP_ADD, loss, sketch_scale(sketch, span, is_free)),
+      sketch_apply(sketch, OP_ADD, rate, is_free));
+  *position = sketch_apply(sketch, OP_ADD, *position, sketch_multiply(sketch, reach, *velocity));
+  *velocity =
+      sketch_apply(sketch, OP_SUBTRACT, *velocity, sketch_multiply(sketch, loss, *velocity));
 }
 
 /* take_step and its moves. The first pass only finds what a step leaves to the next. */
@@ -179,8 +195,11 @@ static void trace_step(const Stepper *stepper, double step, Trace *trace) {
     for (size_t i = 0; i < size; i++) {
       const NodeId push = sketch_scale(sketch, -substep->kick * step, trace_inverse_mass(trace, i));
       velocity[i] = sketch_fuse(sketch, push, trace->kept[i], velocity[i]);
-      position[i] =
-          substep->stays ? position[i] : sketch_fuse(sketch, drift, velocity[i], position[i]);
+      if (!substep->stays && stepper->model->damping) {
+        trace_damped_drift(trace, substep->drift * step, i);
+      } else if (!substep->stays) {
+        position[i] = sketch_fuse(sketch, drift, velocity[i], position[i]);
+      }
     }
   }
 }
@@ -203,7 +222,6 @@ const Family SPLITTING = {.name = "splitting",
                           .start = start,
                           .step = take_step,
                           .trace = trace_step,
-                          .can_trace = can_trace,
                           .handles = FEATURE_FORCE,
                           .stage_count = stage_count,
                           .hash = hash_coefficients};

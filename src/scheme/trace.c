@@ -83,6 +83,10 @@ NodeId trace_inverse_mass(const Trace *trace, size_t unknown) {
   return nodes_of(trace, INVERSE_MASSES)[unknown];
 }
 
+NodeId trace_damping(const Trace *trace, size_t unknown) {
+  return nodes_of(trace, DAMPING)[unknown];
+}
+
 /* The tape's variables are the position or the state, then any that are 0, and the time. */
 static void trace_tape(Trace *trace, Part part, size_t group, NodeId time, const NodeId *state,
                        NodeId *outputs) {
@@ -109,8 +113,7 @@ void trace_rate(Trace *trace, NodeId time, const NodeId *state, NodeId *rate) {
   trace->force_count++;
   for (size_t i = 0; i < size; i++) {
     if (model->damping && !model->equation) {
-      const NodeId drag =
-          sketch_multiply(sketch, nodes_of(trace, DAMPING)[i], state[positions + i]);
+      const NodeId drag = sketch_multiply(sketch, trace_damping(trace, i), state[positions + i]);
       rest[i] = sketch_apply(sketch, OP_ADD, rest[i], drag);
     }
     rest[i] =

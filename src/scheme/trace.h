@@ -29,6 +29,7 @@ size_t trace_parameter_count(const Model *model);
 void trace_parameters(const Model *model, double *values, size_t pitch);
 
 NodeId trace_inverse_mass(const Trace *trace, size_t unknown);
+NodeId trace_damping(const Trace *trace, size_t unknown);
 
 /* grad V */
 void trace_gradient(Trace *trace, NodeId time, const NodeId *position, NodeId *gradient);

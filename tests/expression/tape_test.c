@@ -187,9 +187,10 @@ TEST(so_has_each_lane_of_a_loop) {
       before[i] = random_between(&generator, -2, 2);
     }
     double *const after = arena_copy(&arena, before, count * width, sizeof *before);
-    const NativeLoop loop = native_loop_create(&arena, &sketch, next.items, next.count, width);
+    const NativeLoop loop =
+        native_loop_create(&arena, &sketch, next.items, next.count, after, width);
     const uint64_t turns = 1 + below(3);
-    native_loop_run(&loop, after, turns);
+    native_loop_run(&loop, turns);
     for (size_t lane = 0; lane < width; lane++) {
       check_lane(&arena, &sketch, next, turns, before + lane, after + lane, width);
     }

@@ -18,13 +18,23 @@ typedef struct {
   "coordinates = x, y\npotential = #*x^2*y^2/3 + x^4 - sin(7*t)*y + y^2\nposition = #, 0.3\n"      \
   "mass = 1.3, #\n"
 
+#define NAMES(a) a "1, " a "2, " a "3, " a "4, " a "5, " a "6"
+#define SPRINGS(a, b)                                                                              \
+  "(" a "1 - " b "2 - #)^4 + (" a "2 - " b "3)^2 + (" a "3 - " b "4)^2 + (" a "4 - " b             \
+  "5)^2 + cos(" a "5 - " b "6 - 1) + (" a "6 - " b "1)^2"
+
 static const Kind KINDS[] = {
     {"formula", SWING},
-    {"formula", SWING "damping = 0.3, #"},
+    {"formula", SWING "damping = 0, #"},
     {"formula", SWING "force = y, -#*x*t"},
     {"formula", SWING "force = v_y, -v_x"},
     {"ode", "variables = x, y\nrate = y*cos(t), -#*x^3\ninitial = 1, #"},
     {"ode", "variables = x, y\nrate = y, -exp(x)\ninitial = #, 0\nenergy = y^2/2 + exp(x)"},
+    {"formula",
+     "coordinates = " NAMES("x") ", " NAMES("y") ", " NAMES("z") "\nmass = #\npotential = " SPRINGS(
+         "x", "y") " + " SPRINGS("y", "z") " + " SPRINGS("z", "x")},
+    {"formula",
+     "coordinates = " NAMES("x") ", " NAMES("y") "\ndamping = #\npotential = " SPRINGS("x", "y")},
     {"pendulum", "length = #\nposition = 2*#"},
     {"kepler", "eccentricity = #/3"},
     {"formula", "coordinates = x\npotential = -x^4\nposition = #^9/2"}, /* some blow up */
@@ -123,13 +133,13 @@ TEST(every_scheme_that_is_written_down_keeps_its_bits) {
 }
 
 TEST(so_does_every_kind_of_model_whatever_is_sampled) {
-  const char *names[] = {"x", "twice", "kinetic_energy", "ax"};
+  const char *names[] = {"vx", "twice", "kinetic_energy", "ax"};
   NamedText observed = {.name = "twice", .text = "2*x*t"};
   const Sampling asked = {{&observed, 1, 1}, {names, 4, 4}, {names, 3, 3}, .has_log_time = true};
   for (size_t i = 0; i < COUNT(KINDS) && native_loop_width(1) > 0; i++) {
     assert_true(check_ensemble(KINDS[i], scheme_find("rk4"), 1500, NULL) > 0);
     assert_true(check_ensemble(KINDS[i], scheme_find("heun"), 301, &asked) > 0);
-    check_ensemble(KINDS[i], scheme_find("verlet"), 19, NULL);
+    check_ensemble(KINDS[i], scheme_find("yoshida4"), 19, NULL);
   }
 }
 
@@ -140,7 +150,7 @@ TEST(runs_that_differ_in_more_than_numbers_are_no_kin) {
                       run_of(KINDS[0], 0, scheme_find("rk4"), 100),
                       run_of(KINDS[1], 0, scheme_find("rk4"), 100),
                       run_of(KINDS[2], 0, verlet, 100),
-                      run_of(KINDS[6], 0, verlet, 100)};
+                      run_of(KINDS[8], 0, verlet, 100)};
   HashIndex index = {0};
   for (size_t i = 0; i < COUNT(runs); i++) {
     Hash kinship = {0};
@@ -150,8 +160,8 @@ TEST(runs_that_differ_in_more_than_numbers_are_no_kin) {
 }
 
 TEST(a_run_that_is_out_of_time_fails_and_is_not_kept) {
-  Run runs[] = {run_of(KINDS[6], 0, scheme_find("verlet"), UINT64_C(1) << 50),
-                run_of(KINDS[6], 1, scheme_find("verlet"), UINT64_C(1) << 50)};
+  Run runs[] = {run_of(KINDS[8], 0, scheme_find("verlet"), UINT64_C(1) << 50),
+                run_of(KINDS[8], 1, scheme_find("verlet"), UINT64_C(1) << 50)};
   Record records[COUNT(runs)];
   runs[0].timeout = runs[1].timeout = 0.01;
   ensemble_execute(&arena, (const Run *[]){&runs[0], &runs[1]}, COUNT(runs), NULL, records);

@@ -13,6 +13,7 @@ typedef struct {
   const Graph *sketch;
   const NodeId *next;
   size_t changing_count, width, part;
+  bool is_preparation; /* the code for what comes before the loop, rather than for the loop */
 } Source;
 
 /* Of a node. */
@@ -95,7 +96,7 @@ static Role *find_roles(Arena *arena, const Source *source) {
   return roles;
 }
 
-/* What follows from constants alone is computed before the loop. */
+/* What follows from constants alone is computed once, and stays in the scratch. */
 static ValueId in_turn(Writer *writer, NodeId id) {
   Role *const role = &writer->roles[id];
   if (!role->is_in_turn) {
@@ -186,31 +187,56 @@ static Routine write_loop(Arena *arena, const void *context) {
   Writer writer = {*source, routine_start(arena, 0, 0), empty, empty, find_roles(arena, source)};
   x86_set_lanes(&writer.assembler, lanes);
   add_nodes(&writer);
-  block_emit(&writer.before, &writer.assembler);
-  block_emit_loop(&writer.turn, &writer.assembler);
+  if (source->is_preparation) {
+    block_emit(&writer.before, &writer.assembler);
+  } else {
+    block_emit_loop(&writer.turn, &writer.assembler);
+  }
   return routine_finish(&writer.assembler);
 }
 
-NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *next,
-                              size_t changing_count, size_t width) {
-  const size_t count = sketch->nodes.count;
-  NativeLoop loop = {
-      .width = width, .part = part_of(sketch, width), .numbers = NEW(arena, double, count)};
+/* Covers all but the numbers, which it writes in their order. */
+static Hash take_numbers(Arena *arena, const Source *source, double *numbers) {
+  const size_t count = source->sketch->nodes.count;
   uint32_t(*const shape)[3] = arena_allocate(arena, count, sizeof *shape);
-  for (size_t id = 0, number_count = 0; id < count; id++) {
-    const Node node = sketch->nodes.items[id];
+  for (size_t id = 0; id < count; id++) {
+    const Node node = source->sketch->nodes.items[id];
     shape[id][0] = node.operation;
     shape[id][1] = node.operands[0];
     shape[id][2] = node.operands[1];
     if (node.operation == OP_NUMBER) {
-      loop.numbers[number_count++] = node.number;
+      *numbers++ = node.number;
     }
   }
-  Hash hash = hash_bytes(hash_number((Hash){0}, (double)width), shape, count * sizeof *shape);
-  hash = hash_bytes(hash, next, changing_count * sizeof *next);
-  const Routine routine =
-      routine_find(hash, write_loop, &(Source){sketch, next, changing_count, width, loop.part});
-  loop.scratch = NEW(arena, double, routine.scratch_size);
-  memcpy(&loop.code, &routine.code, sizeof loop.code); /* ISO C has no such cast */
+  const Hash hash =
+      hash_bytes(hash_number((Hash){0}, (double)source->width), shape, count * sizeof *shape);
+  return hash_bytes(hash, source->next, source->changing_count * sizeof *source->next);
+}
+
+/* ISO C has no cast to a function's pointer. */
+static LoopCode *code_of(Routine routine) {
+  LoopCode *code = NULL;
+  memcpy(&code, &routine.code, sizeof code);
+  return code;
+}
+
+NativeLoop native_loop_create(Arena *arena, const Graph *sketch, const NodeId *next,
+                              size_t changing_count, double *rows, size_t width) {
+  Source source = {sketch, next, changing_count, width, part_of(sketch, width), false};
+  NativeLoop loop = {
+      .width = width, .part = source.part, .numbers = NEW(arena, double, sketch->nodes.count)};
+  const Hash shape = take_numbers(arena, &source, loop.numbers);
+  const Routine turns = routine_find(shape, write_loop, &source);
+  source.is_preparation = true;
+  const Routine preparation = routine_find(hash_text(shape, "preparation"), write_loop, &source);
+  if (turns.code && preparation.code) {
+    loop.rows = rows;
+    loop.scratch_size = turns.scratch_size > preparation.scratch_size ? turns.scratch_size
+                                                                      : preparation.scratch_size;
+    loop.scratch = NEW(arena, double, width / loop.part * loop.scratch_size);
+    loop.code = code_of(preparation);
+    native_loop_run(&loop, 1);
+    loop.code = code_of(turns);
+  }
   return loop;
 }

@@ -9,8 +9,11 @@
 
 #include <stdatomic.h>
 
-/* More runs would share no more of the work, and their samples would leave the cache. */
-enum { MOST_RUNS = 64, MOST_BYTES = 1 << 26 };
+/* More runs would share no more of the work, and would leave the cache. */
+enum { MOST_RUNS = 64, MOST_LONG_RUNS = 8, MOST_BYTES = 1 << 26 };
+
+/* A long state's stepper uses vectors too, along the state, and so is faster for fewer runs. */
+enum { FEWEST_LONG_RUNS = 3 };
 
 /* Writing a step down takes as long as so many steps of a stepper. */
 enum { FEWEST_STEPS = 200 };
@@ -19,6 +22,15 @@ enum { STEPS_BETWEEN_POLLS = 4096 };
 
 static bool fits_lockstep(const Run *run) {
   return lockstep_can_take(run->scheme, &run->problem->model, &run->clock);
+}
+
+static bool is_long(const Run *run) {
+  return model_unknowns(&run->problem->model) >= SHORT_VECTOR;
+}
+
+static bool gains_by_lockstep(const Run *run, size_t count) {
+  return count * run->clock.steps >= FEWEST_STEPS && (!is_long(run) || count >= FEWEST_LONG_RUNS) &&
+         fits_lockstep(run);
 }
 
 /* Besides the steps, all that the watch takes from the first run must be the same. */
@@ -33,8 +45,9 @@ size_t ensemble_kinship(const Run *run, Hash *kinship) {
     hash = hash_text(hash, model->quantities.items[i].name);
   }
   *kinship = run_hash_on(hash, run);
-  const size_t most = 1 + MOST_BYTES / run_record_size(run);
-  return most < MOST_RUNS ? most : MOST_RUNS;
+  const size_t room = 1 + MOST_BYTES / run_record_size(run);
+  const size_t most = is_long(run) ? MOST_LONG_RUNS : MOST_RUNS;
+  return room < most ? room : most;
 }
 
 static bool any_is_finite(const Lockstep *lockstep) {
@@ -130,7 +143,7 @@ void ensemble_execute(Arena *arena, const Run *const *runs, size_t count, RunPro
                       Record *records) {
   Remainder *const remainders = NEW(arena, Remainder, count);
   double now = team_cpu_seconds(), shared = 0;
-  if (count * (*runs)->clock.steps >= FEWEST_STEPS && fits_lockstep(*runs)) {
+  if (gains_by_lockstep(*runs, count)) {
     const double started = now;
     execute_in_lockstep(arena, runs, count, progress, records, remainders);
     now = team_cpu_seconds();

@@ -21,8 +21,9 @@ bool lockstep_can_take(const Scheme *scheme, const Model *model, const Clock *cl
       native_loop_width(1) == 0) {
     return false;
   }
-  const double operations = (double)trace_force_size(model) * scheme_step_cost(scheme);
-  return operations > 0 && operations <= MOST_OPERATIONS && scheme->family->can_trace(model);
+  const size_t force_size = trace_force_size(model);
+  return force_size > 0 &&
+         (double)(force_size + model_unknowns(model)) * scheme_step_cost(scheme) <= MOST_OPERATIONS;
 }
 
 /* Its `state` has a node for each row. The time is ticker_take_step's. */
@@ -53,7 +54,8 @@ static void write_step(Arena *arena, Lockstep *lockstep, const Clock *clock, Lay
   if (stepper->model->depends_on_time) {
     next[layout.steps] = sketch_apply(sketch, OP_ADD, layout.steps, sketch_number(sketch, 1));
   }
-  lockstep->step = native_loop_create(arena, sketch, next, layout.parameters, lockstep->width);
+  lockstep->step =
+      native_loop_create(arena, sketch, next, layout.parameters, lockstep->state, lockstep->width);
   lockstep->force_count = trace.force_count;
   lockstep->kept_count = trace.kept_count;
 }
@@ -65,7 +67,8 @@ static void write_energy(Arena *arena, Lockstep *lockstep, const Clock *clock, L
   trace_energy(&trace, trace.time, trace.state, next + layout.energies);
   next[layout.faults] =
       sketch_apply(sketch, OP_ADD, layout.faults, sketch_scale(sketch, 0, next[layout.energies]));
-  lockstep->energy = native_loop_create(arena, sketch, next, layout.parameters, lockstep->width);
+  lockstep->energy =
+      native_loop_create(arena, sketch, next, layout.parameters, lockstep->state, lockstep->width);
 }
 
 /* Spare lanes repeat the last run. */
@@ -102,13 +105,13 @@ Lockstep *lockstep_create(Arena *arena, Stepper *const *steppers, size_t count,
                          .scales = rows + layout.scales * width,
                          .energies = rows + layout.energies * width,
                          .faults = rows + layout.faults * width};
-  write_step(arena, lockstep, clock, layout);
-  if (!model->lacks_energy) {
-    write_energy(arena, lockstep, clock, layout);
-  }
   for (size_t lane = 0; lane < width; lane++) {
     trace_parameters(stepper_of(lockstep, lane)->model, rows + layout.parameters * width + lane,
                      width);
+  }
+  write_step(arena, lockstep, clock, layout);
+  if (!model->lacks_energy) {
+    write_energy(arena, lockstep, clock, layout);
   }
   read_steppers(lockstep);
   return lockstep->step.code && (lockstep->energy.code || model->lacks_energy) ? lockstep : NULL;

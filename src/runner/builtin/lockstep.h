@@ -30,12 +30,12 @@ Lockstep *lockstep_create(Arena *arena, Stepper *const *steppers, size_t count, 
 void lockstep_take_first(Lockstep *lockstep, double step);
 
 static inline void lockstep_take(const Lockstep *lockstep, uint64_t step_count) {
-  native_loop_run(&lockstep->step, lockstep->state, step_count);
+  native_loop_run(&lockstep->step, step_count);
 }
 
 /* Of a model that has them. */
 static inline void lockstep_find_energies(const Lockstep *lockstep) {
-  native_loop_run(&lockstep->energy, lockstep->state, 1);
+  native_loop_run(&lockstep->energy, 1);
 }
 
 /* Gives a run's stepper its present state. */
