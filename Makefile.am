@@ -7,12 +7,13 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wvla -Wfo
   -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef $(WERROR)
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/tests \
-  $(GSL_CFLAGS) $(HDF5_CFLAGS) $(XXHASH_CFLAGS) $(EXPAT_CFLAGS) $(ZLIB_CFLAGS) $(CMOCKA_CFLAGS)
+  $(GSL_CFLAGS) $(HDF5_CFLAGS) $(XXHASH_CFLAGS) $(EXPAT_CFLAGS) $(ZLIB_CFLAGS) \
+  $(ISAL_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(LANGUAGE_FLAGS) -ffp-contract=off
 # The kernels and the rest call each other, so the rest is searched again after them. libresolv has
 # the base64 that puts an animation into the web page.
 PRODUCT_LINK = $(noinst_LIBRARIES) libsweep.a $(GSL_LIBS) $(HDF5_LIBS) $(XXHASH_LIBS) \
-  $(EXPAT_LIBS) $(ZLIB_LIBS) -lresolv
+  $(EXPAT_LIBS) $(ZLIB_LIBS) $(ISAL_LIBS) -lresolv
 
 # The program
 

@@ -30,6 +30,7 @@ PKG_CHECK_MODULES([GSL], [gsl >= 2.7], [], [SWEEP_MISSING([GSL 2.7 or later], [l
 PKG_CHECK_MODULES([XXHASH], [libxxhash], [], [SWEEP_MISSING([xxHash], [libxxhash-dev])])
 PKG_CHECK_MODULES([EXPAT], [expat], [], [SWEEP_MISSING([Expat], [libexpat1-dev])])
 PKG_CHECK_MODULES([ZLIB], [zlib], [], [SWEEP_MISSING([zlib], [zlib1g-dev])])
+PKG_CHECK_MODULES([ISAL], [libisal], [], [SWEEP_MISSING([ISA-L], [libisal-dev])])
 AC_SEARCH_LIBS([Sleef_sind1_u35purec], [sleef], [], [SWEEP_MISSING([SLEEF], [libsleef-dev])])
 
 # `hdf5` comes first, so that PKG_CONFIG_PATH can choose it. On Debian it may be a link to the MPI

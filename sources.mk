@@ -600,6 +600,7 @@ LIBRARY_FILES = \
   src/solve/tangent.h \
   src/store/basis.c \
   src/store/basis.h \
+  src/store/deflater.h \
   src/store/journal.c \
   src/store/journal.h \
   src/store/journal_entry.c \
@@ -627,6 +628,7 @@ LIBRARY_FILES = \
   src/store/staging.h \
   src/store/thin.c \
   src/store/thin.h \
+  src/store/unpacking.c \
   src/store/utf8.c \
   src/store/utf8.h \
   src/study/builder.h \

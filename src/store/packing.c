@@ -1,20 +1,16 @@
 /* Shuffling puts the first bytes of all numbers in one plane, their second bytes in the next, and
-   so on. The low planes of computed numbers are noise, on which deflate spends nine tenths of its
-   time and gains nothing. So chunks are filtered here, and those planes enter the stream as they
-   are. */
+   so on. Chunks are filtered here and not by HDF5, whose zlib takes over ten times as long as
+   ISA-L. */
 #include "store/packing.h"
 
 #include "base/team.h"
+#include "store/deflater.h"
 
 #include <assert.h>
-#include <stdint.h>
 #include <string.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 enum {
-  CHUNK_BYTES = 512 << 10, /* fits the cache that HDF5 gives a reader */
+  HEADERS_BYTES = 64,
   STRETCH_CHUNKS = 16,
   PLANE_COUNT = sizeof(double),
 };
@@ -26,20 +22,19 @@ typedef struct {
 
 struct Packer {
   size_t width, plane_count;
-  size_t length;     /* of a chunk, in elements */
-  size_t room;       /* for a packed one */
-  size_t noise_size; /* of each chunk of this stretch */
+  size_t length; /* of a chunk, in elements */
+  size_t room;   /* for a packed one, which at worst is stored in blocks of 64 KiB */
   Chunk chunks[STRETCH_CHUNKS];
 };
 
 Packer *packer_create(Arena *arena, hid_t creation, hid_t type, size_t count) {
   const size_t width = H5Tget_size(type);
-  const size_t chunk_count = (count * width - 1) / CHUNK_BYTES + 1;
+  const size_t chunk_count = (count * width - 1) / PACKED_CHUNK_BYTES + 1;
   Packer *const packer = NEW(arena, Packer, 1);
   packer->width = width;
   packer->plane_count = width == PLANE_COUNT ? PLANE_COUNT : 1;
   packer->length = (count - 1) / chunk_count + 1;
-  packer->room = deflateBound(NULL, packer->length * width);
+  packer->room = packer->length * width + packer->length * width / 1000 + HEADERS_BYTES;
   for (size_t i = 0; i < chunk_count && i < STRETCH_CHUNKS; i++) {
     packer->chunks[i] = (Chunk){.plain = arena_allocate(arena, packer->length, width),
                                 .packed = NEW(arena, uint8_t, packer->room)};
@@ -48,7 +43,7 @@ Packer *packer_create(Arena *arena, hid_t creation, hid_t type, size_t count) {
   if (packer->plane_count > 1) {
     H5Pset_shuffle(creation);
   }
-  H5Pset_deflate(creation, Z_BEST_SPEED);
+  H5Pset_deflate(creation, 1);
   return packer;
 }
 
@@ -82,41 +77,20 @@ static void fill(const Packer *packer, const uint8_t *elements, size_t count, co
   }
 }
 
-/* Gives the size of a zlib stream in which the first `noise_size` bytes are only copied. */
-static size_t deflate_after(const uint8_t *bytes, size_t size, size_t noise_size, uint8_t *packed,
-                            size_t room) {
-  z_stream stream = {.next_in = bytes, .avail_out = (uInt)room};
-  stream.next_out = packed;
-  if (deflateInit(&stream, Z_NO_COMPRESSION) != Z_OK) {
-    exit_out_of_memory();
-  }
-  stream.avail_in = (uInt)noise_size;
-  deflate(&stream, Z_BLOCK);
-  deflateParams(&stream, Z_BEST_SPEED, Z_DEFAULT_STRATEGY);
-  stream.avail_in = (uInt)(size - noise_size);
-  const int ending = deflate(&stream, Z_FINISH);
-  assert(ending == Z_STREAM_END);
-  deflateEnd(&stream);
-  return stream.total_out;
-}
-
-/* Noise reaches up to the highest plane that does not shrink by a third. */
-static size_t find_noise_size(const Packer *packer, const Chunk *chunk) {
-  const size_t plane_size = packer->length * packer->width / packer->plane_count;
-  size_t noise_size = packer->length * packer->width;
-  while (noise_size > 0 && 3 * deflate_after(chunk->plain + noise_size - plane_size, plane_size, 0,
-                                             chunk->packed, packer->room) <=
-                               2 * plane_size) {
-    noise_size -= plane_size;
-  }
-  return noise_size;
-}
-
 static void pack_chunk(void *context, size_t position) {
   Packer *const packer = context;
   Chunk *const chunk = &packer->chunks[position];
-  chunk->packed_size = deflate_after(chunk->plain, packer->length * packer->width,
-                                     packer->noise_size, chunk->packed, packer->room);
+  Arena arena = {0};
+  struct isal_zstream *const stream = deflater_create(&arena, IGZIP_ZLIB);
+  stream->next_in = chunk->plain;
+  stream->avail_in = (uint32_t)(packer->length * packer->width);
+  stream->next_out = chunk->packed;
+  stream->avail_out = (uint32_t)packer->room;
+  stream->end_of_stream = 1;
+  const int status = isal_deflate_stateless(stream);
+  assert(status == COMP_OK);
+  chunk->packed_size = stream->total_out;
+  arena_free(&arena);
 }
 
 static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t count,
@@ -127,7 +101,6 @@ static void write_stretch(Packer *packer, hid_t dataset, size_t start, size_t co
     fill(packer, elements + i * size, i + 1 < chunk_count ? length : count - i * length,
          &packer->chunks[i]);
   }
-  packer->noise_size = find_noise_size(packer, &packer->chunks[chunk_count / 2]);
   team_share(chunk_count, pack_chunk, packer);
   for (size_t i = 0; i < chunk_count; i++) {
     H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, &(hsize_t){start + i * length},

@@ -1,6 +1,7 @@
 #include "base/slab.h"
 #include "base/text.h"
 #include "store/layout.h"
+#include "store/packing.h"
 #include "store/results_file.h"
 
 #include <errno.h>
@@ -53,9 +54,10 @@ static Dataset read_dataset(Reader *reader, hid_t group, const char *name) {
     const bool is_text = result.class == H5T_STRING;
     result.values =
         slab_allocate(&reader->cells, result.count * (is_text ? result.width : sizeof(double)));
-    require(reader, H5Tis_variable_str(type) == 0 &&
-                        H5Dread(dataset, is_text ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
-                                H5P_DEFAULT, result.values) >= 0);
+    require(reader, packed_read(dataset, result.count, result.values) ||
+                        (H5Tis_variable_str(type) == 0 &&
+                         H5Dread(dataset, is_text ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
+                                 H5P_DEFAULT, result.values) >= 0));
   }
   H5Tclose(type);
   H5Sclose(space);

@@ -2,32 +2,45 @@
 
 #include "base/disk.h"
 #include "base/file.h"
+#include "store/deflater.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #define LENDER_SUFFIX ".h5"
 
-/* The stream has a descriptor of its own to close. */
-static gzFile open_stream(int file, const char *mode) {
-  enum { BUFFER_BYTES = 128 << 10 };
-  gzFile stream = gzdopen(fcntl(file, F_DUPFD_CLOEXEC, 0), mode);
-  gzbuffer(stream, BUFFER_BYTES);
-  return stream;
+/* No bytes end the stream. */
+static bool deflate_into(FILE *file, struct isal_zstream *stream, const void *bytes, size_t size) {
+  /* ISA-L declares its input mutable, and does not change it. */
+  memcpy(&stream->next_in, &bytes, sizeof bytes);
+  stream->avail_in = (uint32_t)size;
+  stream->end_of_stream = size == 0;
+  bool is_fine = true;
+  while (is_fine &&
+         (size > 0 ? stream->avail_in > 0 : stream->internal_state.state != ZSTATE_END)) {
+    uint8_t block[MOST_THIN_BYTES];
+    stream->next_out = block;
+    stream->avail_out = sizeof block;
+    is_fine = isal_deflate(stream) == COMP_OK;
+    fwrite(block, 1, sizeof block - stream->avail_out, file);
+  }
+  return is_fine;
 }
 
 bool thin_write(SegmentWriter *writer, const Thin *thin) {
-  if (!segment_start(writer)) {
-    return false;
-  }
-  gzFile stream = open_stream(fileno(writer->file), "wb1");
-  bool is_written = gzfwrite(&thin->checksum, sizeof thin->checksum, 1, stream) == 1;
+  Arena arena = {0};
+  struct isal_zstream *const stream = deflater_create(&arena, IGZIP_GZIP);
+  bool is_written = segment_start(writer) &&
+                    deflate_into(writer->file, stream, &thin->checksum, sizeof thin->checksum);
   for (size_t i = 0; i < thin->entries.count && is_written; i++) {
     const JournalEntry *const entry = thin->entries.items[i];
-    is_written = gzfwrite(entry, entry->head.size, 1, stream) == 1;
+    is_written = deflate_into(writer->file, stream, entry, entry->head.size);
   }
-  return gzclose(stream) == Z_OK && is_written && segment_sync(writer);
+  is_written = is_written && deflate_into(writer->file, stream, "", 0);
+  arena_free(&arena);
+  return is_written && segment_sync(writer);
 }
 
 static const JournalEntry *read_entry(Arena *arena, gzFile stream) {
@@ -44,7 +57,9 @@ static const JournalEntry *read_entry(Arena *arena, gzFile stream) {
 }
 
 Thin thin_read(Arena *arena, int file) {
-  gzFile stream = open_stream(file, "rb");
+  enum { BUFFER_BYTES = 128 << 10 };
+  gzFile stream = gzdopen(fcntl(file, F_DUPFD_CLOEXEC, 0), "rb");
+  gzbuffer(stream, BUFFER_BYTES);
   Thin thin = {0};
   gzfread(&thin.checksum, sizeof thin.checksum, 1, stream);
   for (const JournalEntry *entry; (entry = read_entry(arena, stream));) {
