@@ -572,6 +572,8 @@ LIBRARY_FILES = \
   src/solve/approach.h \
   src/solve/blend.c \
   src/solve/blend.h \
+  src/solve/continuation.c \
+  src/solve/continuation.h \
   src/solve/descent.c \
   src/solve/descent.h \
   src/solve/iteration_wide.h \

@@ -9,6 +9,13 @@
 
 enum { PATIENCE = 3, MOST_HALVINGS = 40, TOO_FEW_TO_TELL = 8 };
 
+/* On stiff springs, corrections grow and shrink by turns even on the straight way to a root. That
+   takes at most so many. */
+enum { DIRECT = 10 };
+
+/* The plain method meets at least this tolerance, so that a looser one changes no choice of root. */
+static const double FEW_DIGITS = 1e-6;
+
 /* No unknown's scale is below this share of the largest, whose rounding leaks into it. */
 static const double LEAST_SCALE = 1e-10;
 
@@ -118,8 +125,8 @@ static bool blame_noise(Newton *self, double size) {
 }
 
 /* After a correction of that size, at that rate of convergence. */
-static bool meets_tolerance(Newton *self, double size, double rate) {
-  const bool meets = rate < 1 && size * rate <= self->settings.tolerance * (1 - rate);
+static bool meets_tolerance(Newton *self, double tolerance, double size, double rate) {
+  const bool meets = rate < 1 && size * rate <= tolerance * (1 - rate);
   self->leftover = meets ? rate / (1 - rate) : 0;
   return meets;
 }
@@ -176,7 +183,7 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
     const double size = mixing_measure(&self->mixing, self->weighted);
     const double rate = measure_rate(&round, size);
     round.failures = size < round.least ? 0 : round.failures + 1;
-    if (meets_tolerance(self, size, rate) || (isfinite(size) && is_within_rounding(self, 1)) ||
+    if (meets_tolerance(self, self->settings.tolerance, size, rate) || (isfinite(size) && is_within_rounding(self, 1)) ||
         (is_fresh && self->problem.is_large && round.failures == PATIENCE &&
          blame_noise(self, size))) {
       vector_add_scaled(self->problem.size, x, -1, correction, x);
@@ -230,7 +237,10 @@ static bool step_to_finite(Newton *self, double *x, const double *correction) {
   return false;
 }
 
-bool newton_solve_plainly(Newton *newton, uint64_t most_iterations, double *x) {
+bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
+  const double tolerance = fmin(FEW_DIGITS, attempt == ATTEMPT_WAYSIDE ? 1 : newton->settings.tolerance);
+  const uint64_t most_iterations = newton->settings.max_iterations;
+  const uint64_t unconditional = attempt != ATTEMPT_WANDERING ? DIRECT : newton->problem.is_large ? 2 * DIRECT : most_iterations;
   Newton *const self = newton;
   uint64_t shrinking = 0; /* how many corrections in a row were */
   self->mixing.count = 0;
@@ -238,7 +248,7 @@ bool newton_solve_plainly(Newton *newton, uint64_t most_iterations, double *x) {
   confine(self, NULL, x);
   bool is_finite = evaluate(self, x);
   for (uint64_t done = 0; done < most_iterations; done++) {
-    if (!is_finite || !linearise(self, x, true)) {
+    if ((done >= unconditional && shrinking + 1 < done) || !is_finite || !linearise(self, x, true)) {
       return self->has_factor = false;
     }
     const double *const correction = correct(self);
@@ -246,7 +256,7 @@ bool newton_solve_plainly(Newton *newton, uint64_t most_iterations, double *x) {
     const double size = norm(self, correction);
     const double rate = done > 0 ? size / norm(self, self->mixing.corrections[1]) : 1;
     /* One rate can be luck, so the correction itself must be within the tolerance. */
-    if (meets_tolerance(self, size, larger(0.5, rate)) ||
+    if (meets_tolerance(self, tolerance, size, larger(0.5, rate)) ||
         (isfinite(size) && is_within_rounding(self, 1)) ||
         (done > 1 && rate > 0.9 && rate < 1.5 && blame_noise(self, size))) {
       self->leftover *= fmin(rate, 1);
@@ -257,8 +267,7 @@ bool newton_solve_plainly(Newton *newton, uint64_t most_iterations, double *x) {
     is_finite = step_to_finite(self, x, correction);
   }
   self->work->lacked_iterations |=
-      most_iterations == self->settings.max_iterations &&
-      (shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL);
+shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL;
   return self->has_factor = false;
 }
 

@@ -24,13 +24,19 @@ typedef struct {
 
 typedef struct Newton Newton;
 
+typedef enum {
+  ATTEMPT_WAYSIDE,   /* as the next, but only to a few digits: for a root on the way to another */
+  ATTEMPT_DIRECT,    /* past its first few corrections, it goes on only while they shrink */
+  ATTEMPT_WANDERING, /* it goes on in the hope of coming upon a root */
+} Attempt;
+
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work);
 
 /* Both improve x in place, until the tolerance or the rounding of the residual stops them. The
    first keeps a factor from call to call, and gives up as soon as the root is not close. The second
    is the textbook's, with the exact Jacobian and whole steps. */
 bool newton_solve_nearby(Newton *newton, double *x);
-bool newton_solve_plainly(Newton *newton, uint64_t most_iterations, double *x);
+bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x);
 
 /* Whether a correction from `start` by the kept factor leads most of the way to the root, as it
    does if the problem is nearly linear between them. The squares in a distance have those weights.

@@ -1,24 +1,22 @@
 /* A stage is tried in these ways, from the cheapest to the most stubborn:
 
    1. From an extrapolated guess, with a factor kept from earlier stages.
-   2. By plain Newton, from each of the usual guesses. The nearest solution counts. This is also
-      tried where the first way found a solution that came as a surprise, and might be a far one.
+   2. By plain Newton, from each of the usual guesses. Unless the first of those leads straight to a
+      solution, both kinds of continuation are tried too. The nearest solution counts. All this is
+      also done where the first way's solution came as a surprise, and might be a far one.
    3. Where it is a minimum, by descent to that, however far.
-   4. By following the solution from a short step up to the whole.
+   4. By letting plain Newton wander.
 
-   A large model leaves plain Newton to the last, since it costs far more there. */
+   A large model skips the second but for following the solution, since it costs far more there. */
 #include "solve/stage.h"
 
 #include "linalg/vector.h"
 #include "solve/approach.h"
+#include "solve/continuation.h"
 #include "solve/predictor.h"
-#include "solve/stage_equations.h"
 #include "solve/tangent.h"
 
 #include <string.h>
-
-/* Newton goes straight to a root in at most DIRECT iterations. */
-enum { DIRECT = 10, MOST_STRIDES = 100, FEW_STRIDES = 30 };
 
 /* A number of a solution is a surprise if its guess missed it by this share of its size and a speck
    of the largest; or if it moves a first-order state by the third share. */
@@ -35,8 +33,7 @@ struct StageSolver {
   size_t moved;               /* the numbers of a position */
   const double *matrix;
   Predictor **predictors; /* of each series */
-  double *guess, peak,
-      speck;            /* the largest acceleration so far, and the share of it that is noise */
+  double *guess, peak; /* the largest acceleration so far */
   Minimiser *minimiser; /* NULL where a stage is no minimum */
   bool is_small;        /* so that plain Newton is cheap */
   double last_time, *last_position, potential; /* of the last stage solved */
@@ -44,8 +41,8 @@ struct StageSolver {
   Arena arena; /* the rest is made when first needed, which is often never */
   StageEquations *equations;
   Newton *newton;
-  double *trial, *followed, *weights, *shortened_positions;
-  Stage *shortened;
+  Continuation *continuation;
+  double *trial, *weights;
 
   Tangent *tangent;
   Hash tangent_stage;
@@ -64,12 +61,11 @@ static StageSolver *create(Arena *arena, const Model *model, SolverSettings sett
       .work = work,
       .count = count,
       .stride = residual_size(model),
-      .speck = fmax(SPECK, 100 * settings.tolerance),
       .size = count * residual_size(model),
       .moved = model_unknowns(model),
       .matrix = arena_copy(arena, matrix, count * count, sizeof *matrix),
       .predictors = NEW(arena, Predictor *, series_count),
-      .is_small = !model->mesh && stage_equations_suit_lu(model, count),
+      .is_small = stage_equations_are_small(model, count),
       .guess = NEW(arena, double, count *residual_size(model)),
       .last_position = NEW(arena, double, model_state_size(model)),
   };
@@ -100,14 +96,10 @@ static void pose(StageSolver *self, const Stage *stages) {
     Arena *const arena = &self->arena;
     self->equations =
         stage_equations_create(arena, self->model, self->count, self->matrix, self->work);
-    RootProblem problem = stage_equations_problem(self->equations);
-    problem.is_large = !self->is_small;
-    self->newton = newton_create(arena, problem, self->settings, self->work);
+    self->newton = newton_create(arena, stage_equations_problem(self->equations), self->settings, self->work);
+    self->continuation = continuation_create(arena, self->model, self->count, self->equations, self->newton, self->work);
     self->trial = NEW(arena, double, self->size);
-    self->followed = NEW(arena, double, self->size);
     self->weights = NEW(arena, double, self->size);
-    self->shortened = NEW(arena, Stage, self->count + 1);
-    self->shortened_positions = NEW(arena, double, (self->count + 1) * self->moved);
   }
   if (!stage_equations_pose(self->equations, stages, self->last_position)) {
     newton_forget(self->newton);
@@ -148,7 +140,7 @@ static inline bool is_surprise(StageSolver *self, const Stage *stages, const dou
     peak = fabs(last[i]) > peak ? fabs(last[i]) : peak;
   }
   self->peak = peak;
-  bool is_missed = miss > self->speck * peak;
+  bool is_missed = miss > SPECK * peak;
   for (size_t i = 0; is_first_order(self) && i < self->moved; i++) {
     is_missed |= fabs(stages->position_weight * last[i]) > LEAP * fabs(self->last_position[i]);
   }
@@ -188,56 +180,16 @@ static inline bool is_expected(StageSolver *self, const Stage *stages, const dou
   return !self->is_small || !is_surprise(self, stages, x) || is_reached_plainly(self, stages, x);
 }
 
-/* That share of the way from the last stage solved. */
-static void shorten(StageSolver *self, const Stage *stage, double share, size_t slot) {
-  double *const position = self->shortened_positions + slot * self->moved;
-  vector_combine(self->moved, 2, (const double[]){1 - share, share},
-                 (const double *[]){self->last_position, stage->position}, position);
-  Stage *const shortened = &self->shortened[slot];
-  *shortened = *stage;
-  shortened->time = self->last_time + share * (stage->time - self->last_time);
-  shortened->position = position;
-  shortened->position_weight *= is_first_order(self) ? share : share * share;
-  shortened->velocity_weight *= share;
-  if (stage->constrained) {
-    shorten(self, stage->constrained, share, self->count);
-    shortened->constrained = &self->shortened[self->count];
-  }
+static Passage passage_to(const StageSolver *self, const Stage *stages) {
+  return (Passage){stages, self->last_time, self->last_position};
 }
 
-static uint64_t iterations_within(const StageSolver *self, uint64_t most) {
-  return most < self->settings.max_iterations ? most : self->settings.max_iterations;
-}
-
-/* Follows the solution from a short step up to the whole, and leaves it in `trial`. */
 static bool follow(StageSolver *self, const Stage *stages) {
-  double *const last = self->followed;
-  vector_clear(self->size, last);
-  double reached = 0;
-  double stride = 0.25;
-  for (size_t k = 0;
-       k < iterations_within(self, self->is_small ? MOST_STRIDES : FEW_STRIDES) && reached < 1;
-       k++) {
-    const double share = fmin(1, reached + stride);
-    for (size_t i = 0; i < self->count; i++) {
-      shorten(self, &stages[i], share, i);
-    }
-    pose(self, self->shortened);
-    vector_copy(self->size, last, self->trial);
-    bool is_solved = newton_solve_nearby(self->newton, self->trial);
-    if (!is_solved) { /* a large model's approximate factor may have been all that held it up */
-      vector_copy(self->is_small ? self->size : 0, last, self->trial);
-      is_solved = newton_solve_plainly(self->newton, iterations_within(self, DIRECT), self->trial);
-    }
-    stride = (share - reached) * (is_solved ? 1.5 : 0.5);
-    if (is_solved) {
-      vector_copy(self->size, self->trial, last);
-      reached = share;
-    }
-  }
-  pose(self, stages);
-  self->work->solved_share = reached;
-  return reached == 1;
+  return continuation_follow(self->continuation, passage_to(self, stages), self->trial);
+}
+
+static bool relax(StageSolver *self, const Stage *stages) {
+  return continuation_relax(self->continuation, passage_to(self, stages), self->trial);
 }
 
 /* Makes the solution in `trial` the one in x, if it is nearer than that. */
@@ -249,47 +201,61 @@ static void keep_if_nearer(StageSolver *self, const Stage *stages, double *neare
   }
 }
 
-/* With `has_rival`, x is a solution already. Where Newton wanders, the root that it comes upon may
-   be any, so the one that a short step leads to competes too. */
-static bool solve_plainly(StageSolver *self, const Stage *stages, bool has_rival, double *x) {
-  enum { NO_ACCELERATION, LAST_POSITION, LAST_ACCELERATION, GUESS_COUNT };
-  const uint64_t most = iterations_within(self, self->is_small ? UINT64_MAX : 2 * DIRECT);
+typedef enum { NO_ACCELERATION, LAST_POSITION, LAST_ACCELERATION, GUESS_COUNT } UsualGuess;
+
+static bool solve_from(StageSolver *self, const Stage *stages, UsualGuess guess, Attempt attempt) {
+  if (guess == LAST_POSITION) {
+    stage_equations_stay(self->equations, self->trial);
+  } else {
+    predictor_recall(self->predictors[stages->series], guess == NO_ACCELERATION ? 0 : 1,
+                     self->trial);
+  }
+  return newton_solve_plainly(self->newton, attempt, self->trial);
+}
+
+/* For a small model. With `has_rival`, x is a solution already. */
+static bool solve_for_nearest(StageSolver *self, const Stage *stages, bool has_rival, double *x) {
   pose(self, stages);
   double nearest = has_rival ? remoteness(self, stages, x) : INFINITY;
   bool is_direct = false;
-  for (size_t guess = 0; guess < GUESS_COUNT && (self->is_small || nearest == INFINITY); guess++) {
-    if (guess == LAST_POSITION) {
-      stage_equations_stay(self->equations, self->trial);
-    } else {
-      predictor_recall(self->predictors[stages->series], guess == NO_ACCELERATION ? 0 : 1,
-                       self->trial);
-    }
-    const uint64_t before = self->work->iterations;
-    if (newton_solve_plainly(self->newton, most, self->trial)) {
-      is_direct |= self->work->iterations - before <= DIRECT;
+  for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
+    if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
+      is_direct |= guess == NO_ACCELERATION;
       keep_if_nearer(self, stages, &nearest, x);
     }
+  }
+  if (!is_direct && follow(self, stages)) {
+    keep_if_nearer(self, stages, &nearest, x);
+  }
+  if (!is_direct && relax(self, stages)) {
+    keep_if_nearer(self, stages, &nearest, x);
   }
   if (nearest == INFINITY) {
     return false;
   }
-  if (!is_direct && self->is_small && follow(self, stages)) {
-    keep_if_nearer(self, stages, &nearest, x);
-  }
   /* The factor should be this solution's. */
   vector_copy(self->size, x, self->trial);
-  if (newton_solve_plainly(self->newton, most, self->trial)) {
+  if (newton_solve_plainly(self->newton, ATTEMPT_DIRECT, self->trial)) {
     vector_copy(self->size, self->trial, x);
   }
   return accept(self, stages, x);
+}
+
+static bool solve_by_wandering(StageSolver *self, const Stage *stages) {
+  for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
+    if (solve_from(self, stages, guess, ATTEMPT_WANDERING)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /* Whether the equation has no value even where the last stage was solved. */
 static bool is_undefined(StageSolver *self, const Stage *stages) {
   pose(self, stages);
   stage_equations_stay(self->equations, self->trial);
-  stage_equations_problem(self->equations).residual(self->equations, self->trial, self->followed);
-  return !vector_is_finite(self->size, self->followed);
+  stage_equations_problem(self->equations).residual(self->equations, self->trial, self->weights);
+  return !vector_is_finite(self->size, self->weights);
 }
 
 static bool blow_up(const StageSolver *self, double *x) {
@@ -307,7 +273,7 @@ static bool solve_stubbornly(StageSolver *self, const Stage *stages, const Minim
   }
   self->work->lacked_iterations = false;
   Minimum minimum = first ? *first : (Minimum){.end = MINIMUM_MISSED};
-  if (self->is_small && solve_plainly(self, stages, false, x)) {
+  if (self->is_small && solve_for_nearest(self, stages, false, x)) {
     return true;
   }
   if (self->is_small && first) {
@@ -317,12 +283,11 @@ static bool solve_stubbornly(StageSolver *self, const Stage *stages, const Minim
     return accept_minimum(self, stages, minimum, x);
   }
   pose(self, stages);
-  if (minimum.end != MINIMUM_OVERFLOWED && follow(self, stages)) {
+  if ((!self->is_small && minimum.end != MINIMUM_OVERFLOWED && follow(self, stages)) || solve_by_wandering(self, stages)) {
     vector_copy(self->size, self->trial, x);
     return accept(self, stages, x);
   }
-  return (!self->is_small && solve_plainly(self, stages, false, x)) ||
-         ((minimum.end != MINIMUM_MISSED || is_undefined(self, stages)) && blow_up(self, x));
+  return (minimum.end != MINIMUM_MISSED || is_undefined(self, stages)) && blow_up(self, x);
 }
 
 static bool solve_as_minimum(StageSolver *self, const Stage *stage, double *x) {
@@ -337,7 +302,7 @@ static bool solve_as_minimum(StageSolver *self, const Stage *stage, double *x) {
   }
   return is_expected(self, stage, minimum.acceleration)
              ? accept_minimum(self, stage, minimum, x)
-             : solve_plainly(self, stage, true,
+             : solve_for_nearest(self, stage, true,
                              memcpy(x, minimum.acceleration, self->size * sizeof *x));
 }
 
@@ -346,11 +311,11 @@ static bool solve_as_root(StageSolver *self, const Stage *stages, double *x) {
   vector_copy(self->size, self->guess, x);
   /* A large model's kept factor is only near its Jacobian, which may be all that was missing. */
   if (!newton_solve_nearby(self->newton, x) &&
-      (self->is_small || !newton_solve_plainly(self->newton, iterations_within(self, DIRECT), x))) {
+      (self->is_small || !newton_solve_plainly(self->newton, ATTEMPT_DIRECT, x))) {
     return solve_stubbornly(self, stages, NULL, x);
   }
   return is_expected(self, stages, x) ? accept(self, stages, x)
-                                      : solve_plainly(self, stages, true, x);
+                                      : solve_for_nearest(self, stages, true, x);
 }
 
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations) {

@@ -42,6 +42,8 @@ struct StageEquations {
   const Stage *stages;
   const double *last_position;
   double built_weight;
+  double drag;
+  const double *anchor;
 
   Blend *blend;
   Krylov *krylov;
@@ -51,7 +53,7 @@ struct StageEquations {
   double *values;
 
   Residual plain, full; /* without derivatives, and with them */
-  double *position, *rest, *position_sizes, *rest_sizes, *weights;
+  double *position, *rest, *rate, *position_sizes, *rest_sizes, *weights;
   const double **terms;
 };
 
@@ -59,9 +61,13 @@ static void release(void *object) {
   arena_free(&((StageEquations *)object)->arena);
 }
 
-bool stage_equations_suit_lu(const Model *model, size_t count) {
+static bool suits_lu(const Model *model, size_t count) {
   return model->equation || (double)(count * count * count) * factor_cost(model->pattern).compute <=
                                 (model->mesh ? AFFORDABLE_MESH_LU : AFFORDABLE_LU);
+}
+
+bool stage_equations_are_small(const Model *model, size_t count) {
+  return !model->mesh && suits_lu(model, count);
 }
 
 static void find_inverse(Arena *arena, StageEquations *self) {
@@ -86,6 +92,7 @@ StageEquations *stage_equations_create(Arena *arena, const Model *model, size_t 
                            .plain = residual_create(arena, model, false),
                            .position = NEW(arena, double, size),
                            .rest = NEW(arena, double, size),
+.rate = NEW(arena, double, size),
                            .moves = NEW(arena, double, count *size),
                            .position_sizes = NEW(arena, double, size),
                            .rest_sizes = NEW(arena, double, size),
@@ -132,7 +139,13 @@ static void enter(StageEquations *self, const Stage *stage, size_t i, const doub
 static void evaluate(StageEquations *self, const Stage *stage, size_t i, const double *x,
                      const Residual *out) {
   enter(self, stage, i, x);
-  residual_evaluate(self->model, stage->time, self->position, self->rest, x + i * self->size, out);
+  const double *rate = x + i * self->size;
+  if (self->drag > 0) {
+    move(self, self->size, rate, self->drag, self->matrix + i * self->count, x, self->rate);
+    rate = self->rate;
+    move(self, self->size, rate, -self->drag, self->matrix + i * self->count, self->anchor, self->rate);
+  }
+  residual_evaluate(self->model, stage->time, self->position, self->rest, rate, out);
 }
 
 static void find_residuals(void *context, const double *x, double *residuals) {
@@ -236,7 +249,7 @@ static void differentiate(StageEquations *self, const Stage *stage, size_t i, co
                                            fabs(at.by_position[k]) * self->position_sizes[column]);
     for (size_t j = 0; j < count; j++) {
       self->values[(i * count + j) * block.count + k] =
-          (i == j ? at.by_rate[k] : 0) +
+          ((i == j) + self->drag * self->matrix[i * count + j]) * at.by_rate[k] +
           rest_weight(self, stage) * self->matrix[i * count + j] * at.by_rest[k] +
           stage->position_weight * self->square[i * count + j] * at.by_position[k];
     }
@@ -292,7 +305,7 @@ static bool linearise(void *context, const double *x, bool exactly, double *roun
   StageEquations *const self = context;
   self->built_weight = weight_of(self->stages);
   self->method = !exactly && !self->model->equation                  ? BY_BLEND
-                 : stage_equations_suit_lu(self->model, self->count) ? BY_LU
+                 : suits_lu(self->model, self->count) ? BY_LU
                                                                      : BY_KRYLOV;
   return (self->method == BY_LU      ? build_lu
           : self->method == BY_BLEND ? build_blend
@@ -349,7 +362,8 @@ RootProblem stage_equations_problem(StageEquations *equations) {
                        solve,
                        model->obstacle_count > 0 && model->type->confine ? confine : NULL,
                        .linearise_cost = has_potential ? BLEND_COST : LU_COST,
-                       .has_one_scale = has_potential};
+                       .is_large = !stage_equations_are_small(model, equations->count),
+.has_one_scale = has_potential};
 }
 
 bool stage_equations_pose(StageEquations *equations, const Stage *stages,
@@ -360,6 +374,11 @@ bool stage_equations_pose(StageEquations *equations, const Stage *stages,
   const double ratio = weight_of(stages) / equations->built_weight;
   return equations->method != BY_KRYLOV &&
          (weight_of(stages) == equations->built_weight || (ratio < most && ratio > 1 / most));
+}
+
+void stage_equations_drag(StageEquations *equations, double drag, const double *anchor) {
+  equations->drag = drag;
+  equations->anchor = anchor;
 }
 
 const double *stage_equations_position(StageEquations *equations, const double *x, size_t stage) {

@@ -6,8 +6,8 @@
 
 typedef struct StageEquations StageEquations;
 
-/* Whether so many stages of that model are worth an LU factor at each of Newton's iterations. */
-bool stage_equations_suit_lu(const Model *model, size_t count);
+/* Whether plain Newton is cheap on so many stages of that model. */
+bool stage_equations_are_small(const Model *model, size_t count);
 
 /* `matrix` is as for stage_solver_create_coupled. */
 StageEquations *stage_equations_create(Arena *arena, const Model *model, size_t count,
@@ -19,6 +19,9 @@ RootProblem stage_equations_problem(StageEquations *equations);
    place. False if the last factor cannot serve them, or only dearly. */
 bool stage_equations_pose(StageEquations *equations, const Stage *stages,
                           const double *last_position);
+
+/* Until the next call, stage i feels the force -drag M (the sum of A_ij (a_j - anchor_j)) too. */
+void stage_equations_drag(StageEquations *equations, double drag, const double *anchor);
 
 /* The position of that stage under these accelerations, until the next call. */
 const double *stage_equations_position(StageEquations *equations, const double *x, size_t stage);
