@@ -46,14 +46,14 @@ struct Newton {
   double *noise;   /* the same of the roots that were accepted, fading */
   double *peaks;   /* of the roots so far */
   double *weights; /* of the squares in a norm */
-  double *weighted, *best;
+  double *weighted, *best, *first;
 };
 
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work) {
   Newton *const self = NEW(arena, Newton, 1);
   *self = (Newton){problem, settings, work, .mixing = mixing_create(arena, problem.size)};
   double **const vectors[] = {&self->residual, &self->rounding, &self->stalled,  &self->noise,
-                              &self->peaks,    &self->weights,  &self->weighted, &self->best};
+                              &self->peaks,    &self->weights,  &self->weighted, &self->best, &self->first};
   for (size_t k = 0; k < COUNT(vectors); k++) {
     *vectors[k] = NEW(arena, double, problem.size);
   }
@@ -271,25 +271,32 @@ shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL;
   return self->has_factor = false;
 }
 
-/* From one place that could be luck, so it is tried from halfway too. */
-bool newton_leads_to(Newton *newton, double *start, const double *root, const double *weights) {
+/* Between the start and a place just beside it, one halfway and the root, the corrections must
+   differ as the places do. */
+bool newton_leads_to(Newton *newton, const double *start, const double *root, const double *weights) {
+  static const double SHARES[] = {1e-3, 0.5, 1};
   const size_t size = newton->problem.size;
-  double *const miss = newton->best, *const way = newton->weighted;
-  if (!newton->has_factor && !linearise(newton, root, false)) {
+  double *const place = newton->best, *const first = newton->first, *const miss = newton->weighted;
+  if ((!newton->has_factor && !linearise(newton, root, false)) || !evaluate(newton, start)) {
     return false;
   }
-  for (size_t place = 0; place < 2; place++) {
-    if (!evaluate(newton, start)) {
+  newton->problem.solve(newton->problem.context, newton->residual, first);
+  vector_add_scaled(size, start, -1, root, miss);
+  const double way = vector_weighted_square(size, weights, miss);
+  for (size_t k = COUNT(SHARES); k-- > 0;) {
+    const double share = SHARES[k];
+    vector_combine(size, 2, (const double[]){1 - share, share}, (const double *[]){start, root}, place);
+    if (share == 1) {
+      vector_clear(size, miss);
+    } else if (evaluate(newton, place)) {
+      newton->problem.solve(newton->problem.context, newton->residual, miss);
+    } else {
       return false;
     }
-    newton->problem.solve(newton->problem.context, newton->residual, miss);
-    vector_add_scaled(size, start, -1, root, way);
-    vector_add_scaled(size, miss, -1, way, miss);
-    if (!(vector_weighted_square(size, weights, miss) <=
-          NEARLY_LINEAR * NEARLY_LINEAR * vector_weighted_square(size, weights, way))) {
+    vector_combine(size, 4, (const double[]){1, -1, 1, -1}, (const double *[]){miss, first, start, place}, miss);
+    if (!(vector_weighted_square(size, weights, miss) <= NEARLY_LINEAR * NEARLY_LINEAR * share * share * way)) {
       return false;
     }
-    vector_add_scaled(size, root, 0.5, way, start);
   }
   return true;
 }

@@ -20,7 +20,7 @@
 
 /* A number of a solution is a surprise if its guess missed it by this share of its size and a speck
    of the largest; or if it moves a first-order state by the third share. */
-static const double SURPRISE = 0.1, SPECK = 1e-8, LEAP = 0.25;
+static const double SURPRISE = 0.01, SPECK = 1e-8, LEAP = 0.25;
 
 /* Past this size, a solve's own products overflow. */
 static const double OVERFLOWING = 1e100;
@@ -33,6 +33,7 @@ struct StageSolver {
   size_t moved;               /* the numbers of a position */
   const double *matrix;
   Predictor **predictors; /* of each series */
+  bool *is_astray; /* whether its last solution was not seen to be the only one near */
   double *guess, peak; /* the largest acceleration so far */
   Minimiser *minimiser; /* NULL where a stage is no minimum */
   bool is_small;        /* so that plain Newton is cheap */
@@ -65,6 +66,7 @@ static StageSolver *create(Arena *arena, const Model *model, SolverSettings sett
       .moved = model_unknowns(model),
       .matrix = arena_copy(arena, matrix, count * count, sizeof *matrix),
       .predictors = NEW(arena, Predictor *, series_count),
+      .is_astray = NEW(arena, bool, series_count),
       .is_small = stage_equations_are_small(model, count),
       .guess = NEW(arena, double, count *residual_size(model)),
       .last_position = NEW(arena, double, model_state_size(model)),
@@ -131,14 +133,15 @@ static bool is_first_order(const StageSolver *self) {
 }
 
 static inline bool is_surprise(StageSolver *self, const Stage *stages, const double *x) {
-  const double *const last = x + self->size - self->stride;
-  const double *const guess = self->guess + self->size - self->stride;
   double peak = self->peak, miss = 0;
-  for (size_t i = 0; i < self->moved; i++) {
-    const double excess = fabs(last[i] - guess[i]) - SURPRISE * fabs(last[i]);
-    miss = excess > miss ? excess : miss;
-    peak = fabs(last[i]) > peak ? fabs(last[i]) : peak;
+  for (size_t at = 0; at < self->size; at += self->stride) {
+    for (size_t i = at; i < at + self->moved; i++) {
+      const double excess = fabs(x[i] - self->guess[i]) - SURPRISE * fabs(x[i]);
+      miss = excess > miss ? excess : miss;
+      peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;
+    }
   }
+  const double *const last = x + self->size - self->stride;
   self->peak = peak;
   bool is_missed = miss > SPECK * peak;
   for (size_t i = 0; is_first_order(self) && i < self->moved; i++) {
@@ -176,8 +179,18 @@ static bool is_reached_plainly(StageSolver *self, const Stage *stages, const dou
   return newton_leads_to(self->newton, self->trial, x, self->weights);
 }
 
-static inline bool is_expected(StageSolver *self, const Stage *stages, const double *x) {
-  return !self->is_small || !is_surprise(self, stages, x) || is_reached_plainly(self, stages, x);
+typedef enum { DOUBT_NONE, DOUBT_INHERITED, DOUBT_SURPRISE, DOUBT_NO_SOLUTION } Doubt;
+
+/* Why x might be a far solution. A guess that follows a far one can lead smoothly to the next. */
+static inline Doubt find_doubt(StageSolver *self, const Stage *stages, const double *x) {
+  if (!self->is_small) {
+    return DOUBT_NONE;
+  }
+  const Doubt doubt = is_surprise(self, stages, x) ? DOUBT_SURPRISE
+                      : self->is_astray[stages->series] ? DOUBT_INHERITED
+                                                   : DOUBT_NONE;
+  self->is_astray[stages->series] = doubt != DOUBT_NONE && !is_reached_plainly(self, stages, x);
+  return self->is_astray[stages->series] ? doubt : DOUBT_NONE;
 }
 
 static Passage passage_to(const StageSolver *self, const Stage *stages) {
@@ -213,11 +226,12 @@ static bool solve_from(StageSolver *self, const Stage *stages, UsualGuess guess,
   return newton_solve_plainly(self->newton, attempt, self->trial);
 }
 
-/* For a small model. With `has_rival`, x is a solution already. */
-static bool solve_for_nearest(StageSolver *self, const Stage *stages, bool has_rival, double *x) {
+/* For a small model. x holds the solution that is in doubt, if any. */
+static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doubt, double *x) {
   pose(self, stages);
-  double nearest = has_rival ? remoteness(self, stages, x) : INFINITY;
-  bool is_direct = false;
+  double nearest = doubt != DOUBT_NO_SOLUTION ? remoteness(self, stages, x) : INFINITY;
+  self->is_astray[stages->series] = true;
+  bool is_direct = doubt == DOUBT_INHERITED;
   for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
     if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
       is_direct |= guess == NO_ACCELERATION;
@@ -273,7 +287,7 @@ static bool solve_stubbornly(StageSolver *self, const Stage *stages, const Minim
   }
   self->work->lacked_iterations = false;
   Minimum minimum = first ? *first : (Minimum){.end = MINIMUM_MISSED};
-  if (self->is_small && solve_for_nearest(self, stages, false, x)) {
+  if (self->is_small && solve_for_nearest(self, stages, DOUBT_NO_SOLUTION, x)) {
     return true;
   }
   if (self->is_small && first) {
@@ -300,9 +314,10 @@ static bool solve_as_minimum(StageSolver *self, const Stage *stage, double *x) {
   if (minimum.end != MINIMUM_FOUND) {
     return solve_stubbornly(self, stage, &minimum, x);
   }
-  return is_expected(self, stage, minimum.acceleration)
+  const Doubt doubt = find_doubt(self, stage, minimum.acceleration);
+  return doubt == DOUBT_NONE
              ? accept_minimum(self, stage, minimum, x)
-             : solve_for_nearest(self, stage, true,
+             : solve_for_nearest(self, stage, doubt,
                              memcpy(x, minimum.acceleration, self->size * sizeof *x));
 }
 
@@ -314,8 +329,9 @@ static bool solve_as_root(StageSolver *self, const Stage *stages, double *x) {
       (self->is_small || !newton_solve_plainly(self->newton, ATTEMPT_DIRECT, x))) {
     return solve_stubbornly(self, stages, NULL, x);
   }
-  return is_expected(self, stages, x) ? accept(self, stages, x)
-                                      : solve_for_nearest(self, stages, true, x);
+  const Doubt doubt = find_doubt(self, stages, x);
+  return doubt == DOUBT_NONE ? accept(self, stages, x)
+                                      : solve_for_nearest(self, stages, doubt, x);
 }
 
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations) {

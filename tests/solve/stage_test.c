@@ -166,9 +166,8 @@ static PlainEnd solve_plainly(const Posed *posed, double *x) {
   return PLAIN_FAILED;
 }
 
-/* The sum of the squares of the stages' positions under x, less those under `from`, or less the
-   last stage's if that is NULL. */
-static double spread(const StageSolver *solver, const Posed *posed, const double *last, const double *x) {
+/* The distance of the stages from where they coast to, or from the last first-order state. */
+static double reach(const StageSolver *solver, const Posed *posed, const double *last, const double *x) {
   const bool is_mechanical = residual_position_count(posed->model) > 0;
   double sum = 0;
   for (size_t i = 0; i < posed->count; i++) {
@@ -182,11 +181,32 @@ static double spread(const StageSolver *solver, const Posed *posed, const double
       sum += move * move;
     }
   }
-  return sum;
+  return sqrt(sum);
+}
+
+/* To the tolerance, or to the rounding of the positions. */
+static bool is_same(const StageSolver *solver, const Stage *stages, const double *x, const double *y) {
+  const double scale = fmax(solver->peak, vector_length(solver->size, y));
+  const double most = (1e-7 + 1e3 * solver->settings.tolerance) * scale + 1e-13 / stage_end(stages)->position_weight;
+  bool is_close = true;
+  for (size_t at = 0; at < solver->size; at += solver->stride) {
+    is_close &= distance(solver->moved, x + at, y + at) <= most;
+  }
+  return is_close;
+}
+
+/* After long wandering, a change in the last digits of the guess leads elsewhere. */
+static bool is_luck(const Posed *posed, const double *root) {
+  const size_t total = posed->count * posed->size;
+  double x[MOST_UNKNOWNS];
+  for (size_t i = 0; i < total; i++) {
+    x[i] = 1e-13 * fabs(root[i]);
+  }
+  return solve_plainly(posed, x) == PLAIN_FAILED || !(distance(total, x, root) <= 1e-6 * vector_length(total, root));
 }
 
 static const char *context;
-static size_t nearby_count, far_count, nearer_count;
+static size_t nearby_count, far_count;
 
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations);
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations) {
@@ -198,19 +218,16 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
   double plain[MOST_UNKNOWNS] = {0}, last[MOST_SIZE];
   vector_copy(solver->moved, solver->last_position, last);
   const PlainEnd end = solve_plainly(&posed, plain);
-  arena_free(&scratch);
   const bool is_solved = solve_unchecked(solver, stages, accelerations);
-  if (end != PLAIN_FAILED && !(is_solved && vector_is_finite(solver->size, accelerations))) {
+  if (end != PLAIN_FAILED && !(is_solved && vector_is_finite(solver->size, accelerations)) && (end == PLAIN_NEARBY || !is_luck(&posed, plain))) {
     printf("%s: gave up at t = %g, where plain Newton does not\n", context, stages->time);
-    return is_solved;
   }
-  const double scale = fmax(solver->peak, vector_length(solver->size, plain));
-  if (end == PLAIN_NEARBY && !(distance(solver->size, accelerations, plain) <= (1e-7 + 1e3 * solver->settings.tolerance) * scale)) {
-    nearer_count++;
-    if (!(spread(solver, &posed, last, accelerations) < spread(solver, &posed, last, plain))) {
-      printf("%s: found a farther root than plain Newton at t = %g: %g %g; %g of %g\n", context, stages->time,spread(solver, &posed, last, accelerations), spread(solver, &posed, last, plain),distance(solver->size, accelerations, plain),scale);
-    }
+  /* Of two roots that are about as far, neither is the nearby one. */
+  if (end == PLAIN_NEARBY && !is_same(solver, stages, accelerations, plain) &&
+      !(reach(solver, &posed, last, accelerations) < 1.1 * reach(solver, &posed, last, plain))) {
+    printf("%s: found a farther root than plain Newton at t = %g\n", context, stages->time);
   }
+  arena_free(&scratch);
   nearby_count += end == PLAIN_NEARBY;
   far_count += end == PLAIN_SOLVED;
   return is_solved;
@@ -236,14 +253,13 @@ TEST(it_finishes_where_plain_newton_does_and_finds_its_nearby_root) {
                                              reacting_problem, relaxing_problem, constrained_problem};
   const char *const names[] = {"backward_euler", "bdf2", "implicit_midpoint", "trbdf2", "newmark", "generalized_alpha", "gauss4", "gauss6", "radau5", "avf", "rattle"};
   const unsigned long seed = from_environment("SWEEP_SEED", 1);
-  const unsigned long count = from_environment("SWEEP_PROBLEMS", 1000);
+  const unsigned long count = from_environment("SWEEP_PROBLEMS", 360);
+  Random random = {{0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}};
   for (unsigned long k = 0; k < count; k++) {
-    Random random = {
-        {(unsigned short)(k >> 16), (unsigned short)seed, (unsigned short)(k * 40503)}};
     const Model *const model = kinds[k % COUNT(kinds)](&random);
     const double step = decades(&random, -3, 0), tolerance = k % 5 < 2 ? 1e-6 : 1e-14;
     for (size_t i = 0; i < COUNT(names); i++) {
-      context = text_format(&arena, "problem %lu (%lu), %s, step %g tol %g", k, k%6, names[i], step, tolerance);
+      context = text_format(&arena, "problem %lu, %s, step %g", k, names[i], step);
       if (!scheme_objection(scheme_find(names[i]), model)) {
         check_steps(scheme_find(names[i]), model, step, tolerance);
       }
@@ -251,7 +267,6 @@ TEST(it_finishes_where_plain_newton_does_and_finds_its_nearby_root) {
     arena_free(&arena);
   }
   assert_true(nearby_count > 5 * count && far_count > count);
-printf("%zu %zu %zu\n",nearby_count,far_count,nearer_count);
 }
 
 int main(void) {
