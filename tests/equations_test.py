@@ -308,6 +308,37 @@ def test_no_tolerance_makes_the_solver_fail(sweep, tolerance):
     assert {run["status"] for run in sweep.rows("runs")} == {"ok"}
 
 
+def whip(sweep, steps, tolerance):
+    """A stiff strand whose tip is 1,000 times as heavy as its other 18 points. It falls from 30
+    degrees above the level, and cracks in the 32nd step."""
+    xs = [0.05 * k for k in range(19)] + [1]
+    lengths = [math.hypot(1, 0.57735) * (b - a) for a, b in zip(xs, xs[1:])]
+    masses = [1] * 18 + [1000]
+    bars = " + ".join(f"1e8/2*(hypot(x{k} - x{k - 1}, y{k} - y{k - 1}) - {length!r})^2 + "
+                      f"{10 * mass}*y{k}" for k, length, mass in zip(range(1, 20), lengths, masses))
+    model = "\n".join([
+        "formula", f"potential = {bars}",
+        "coordinates = " + ", ".join(f"x{k}, y{k}" for k in range(19, 0, -1)),
+        "mass = " + ", ".join(f"{mass}, {mass}" for mass in reversed(masses)),
+        "position = " + ", ".join(f"{x!r}, {0.57735 * x!r}" for x in reversed(xs[1:]))])
+    sweep.study(study(steps / 60, model, f"scheme = radau5\nsteps = {steps}",
+                      ALONE + f"[constants]\nx0 = 0\ny0 = 0\n[solver]\ntolerance = {tolerance}"))
+    return sweep.row("runs")
+
+
+def test_a_strand_keeps_to_the_solution_that_short_steps_lead_to(sweep):
+    """From dense Newton in NumPy, continued in the step. Alone it leaves them in the second step."""
+    run = whip(sweep, 24, 1e-14)
+    assert [run["x"], run["y"]] == pytest.approx([1.0169559666537902, -0.21286296091553247], abs=1e-7)
+
+
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-14])
+def test_a_strand_cracks_without_gaining_energy(sweep, tolerance):
+    """There the solution from short steps turns back, and most others have ten times the energy."""
+    run = whip(sweep, 38, tolerance)
+    assert run["energy_end"] < 1.1 * 5823
+
+
 BALL = "formula\ncoordinates = x\nposition = 1\npotential = 9.81*x + "
 
 

@@ -220,12 +220,12 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
   const PlainEnd end = solve_plainly(&posed, plain);
   const bool is_solved = solve_unchecked(solver, stages, accelerations);
   if (end != PLAIN_FAILED && !(is_solved && vector_is_finite(solver->size, accelerations)) && (end == PLAIN_NEARBY || !is_luck(&posed, plain))) {
-    printf("%s: gave up at t = %g, where plain Newton does not\n", context, stages->time);
+    fail_msg("%s: gave up at t = %g, where plain Newton does not", context, stages->time);
   }
   /* Of two roots that are about as far, neither is the nearby one. */
   if (end == PLAIN_NEARBY && !is_same(solver, stages, accelerations, plain) &&
       !(reach(solver, &posed, last, accelerations) < 1.1 * reach(solver, &posed, last, plain))) {
-    printf("%s: found a farther root than plain Newton at t = %g\n", context, stages->time);
+    fail_msg("%s: found a farther root than plain Newton at t = %g", context, stages->time);
   }
   arena_free(&scratch);
   nearby_count += end == PLAIN_NEARBY;
