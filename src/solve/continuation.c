@@ -88,6 +88,7 @@ bool continuation_follow(Continuation *continuation, Passage passage, double *x)
     }
   }
   pose(self, passage.stages, passage);
+  vector_copy(self->size, self->last, x);
   self->work->solved_share = reached;
   return reached == 1;
 }
@@ -97,7 +98,7 @@ bool continuation_follow(Continuation *continuation, Passage passage, double *x)
 bool continuation_relax(Continuation *continuation, Passage passage, double *x) {
   Continuation *const self = continuation;
   pose(self, passage.stages, passage);
-  vector_clear(self->size, self->last);
+  vector_copy(self->size, x, self->last);
   double drag = FIRST_DRAG;
   bool is_solved = false;
   for (size_t k = 0; k < MOST_CREEPS && !is_solved; k++) {

@@ -19,8 +19,8 @@ typedef struct {
 
 /* Both write x, and leave the equations posed for the stages. False if they found no solution.
 
-   The first follows the solution from a short step up to the whole, which it cannot do past a fold,
-   as where a chain buckles. The second lets the stages creep through a thick fluid that thins out,
-   and so snaps through to a stable solution on the other side. */
+   The first follows the solution from a short step up to the whole. It cannot pass a fold, as where
+   a chain buckles, and leaves x there. The second lets the stages creep from x through a thick fluid
+   that thins out, and so snaps through to a stable solution. */
 bool continuation_follow(Continuation *continuation, Passage passage, double *x);
 bool continuation_relax(Continuation *continuation, Passage passage, double *x);

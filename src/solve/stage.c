@@ -150,19 +150,23 @@ static inline bool is_surprise(StageSolver *self, const Stage *stages, const dou
   return is_missed;
 }
 
-/* A first-order state is expected to stay where it is, and a body to coast. Gives the squared
-   distance from there, and leaves its weights: the variables of the first may have any units. */
-static double remoteness(StageSolver *self, const Stage *stages, const double *x) {
+/* A body is expected to coast, and the nearest solution has the least acceleration, as in Gauss's
+   principle. A first-order state is expected to stay where it is, and its variables may have any
+   units. Gives the squared distance, and leaves weights for others. */
+static double remoteness(StageSolver *self, const double *x) {
   double sum = 0;
   for (size_t i = 0; i < self->count; i++) {
-    const double *const expected =
-        is_first_order(self) ? self->last_position : stage_end(&stages[i])->position;
-    const double *const position = stage_equations_position(self->equations, x, i);
     double *const weights = self->weights + i * self->stride;
+    if (!is_first_order(self)) {
+      matrix_diagonal(&self->model->mass, weights);
+      sum += matrix_quadratic_form(&self->model->mass, x + i * self->stride);
+      continue;
+    }
+    const double *const state = stage_equations_position(self->equations, x, i);
     for (size_t j = 0; j < self->moved; j++) {
-      const double unit = is_first_order(self) ? fabs(position[j]) + fabs(expected[j]) : 1;
+      const double unit = fabs(state[j]) + fabs(self->last_position[j]);
       weights[j] = unit > 1 / OVERFLOWING ? 1 / (unit * unit) : 0;
-      sum += weights[j] * (position[j] - expected[j]) * (position[j] - expected[j]);
+      sum += weights[j] * (state[j] - self->last_position[j]) * (state[j] - self->last_position[j]);
     }
   }
   return sum;
@@ -175,7 +179,7 @@ static bool is_reached_plainly(StageSolver *self, const Stage *stages, const dou
   } else {
     vector_clear(self->size, self->trial);
   }
-  remoteness(self, stages, x);
+  remoteness(self, x);
   return newton_leads_to(self->newton, self->trial, x, self->weights);
 }
 
@@ -206,8 +210,8 @@ static bool relax(StageSolver *self, const Stage *stages) {
 }
 
 /* Makes the solution in `trial` the one in x, if it is nearer than that. */
-static void keep_if_nearer(StageSolver *self, const Stage *stages, double *nearest, double *x) {
-  const double distance = remoteness(self, stages, self->trial);
+static void keep_if_nearer(StageSolver *self, double *nearest, double *x) {
+  const double distance = remoteness(self, self->trial);
   if (distance < *nearest) {
     *nearest = distance;
     vector_copy(self->size, self->trial, x);
@@ -229,20 +233,23 @@ static bool solve_from(StageSolver *self, const Stage *stages, UsualGuess guess,
 /* For a small model. x holds the solution that is in doubt, if any. */
 static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doubt, double *x) {
   pose(self, stages);
-  double nearest = doubt != DOUBT_NO_SOLUTION ? remoteness(self, stages, x) : INFINITY;
+  double nearest = doubt != DOUBT_NO_SOLUTION ? remoteness(self, x) : INFINITY;
   self->is_astray[stages->series] = true;
   bool is_direct = doubt == DOUBT_INHERITED;
   for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
     if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
       is_direct |= guess == NO_ACCELERATION;
-      keep_if_nearer(self, stages, &nearest, x);
+      keep_if_nearer(self, &nearest, x);
     }
   }
-  if (!is_direct && follow(self, stages)) {
-    keep_if_nearer(self, stages, &nearest, x);
-  }
-  if (!is_direct && relax(self, stages)) {
-    keep_if_nearer(self, stages, &nearest, x);
+  if (!is_direct) {
+    if (follow(self, stages) || relax(self, stages)) {
+      keep_if_nearer(self, &nearest, x);
+    }
+    vector_clear(self->size, self->trial);
+    if (relax(self, stages)) {
+      keep_if_nearer(self, &nearest, x);
+    }
   }
   if (nearest == INFINITY) {
     return false;
@@ -264,12 +271,12 @@ static bool solve_by_wandering(StageSolver *self, const Stage *stages) {
   return false;
 }
 
-/* Whether the equation has no value even where the last stage was solved. */
-static bool is_undefined(StageSolver *self, const Stage *stages) {
+/* Whether the equation has no value even where the last stage was solved. It overwrites x. */
+static bool is_undefined(StageSolver *self, const Stage *stages, double *x) {
   pose(self, stages);
   stage_equations_stay(self->equations, self->trial);
-  stage_equations_problem(self->equations).residual(self->equations, self->trial, self->weights);
-  return !vector_is_finite(self->size, self->weights);
+  stage_equations_problem(self->equations).residual(self->equations, self->trial, x);
+  return !vector_is_finite(self->size, x);
 }
 
 static bool blow_up(const StageSolver *self, double *x) {
@@ -301,7 +308,7 @@ static bool solve_stubbornly(StageSolver *self, const Stage *stages, const Minim
     vector_copy(self->size, self->trial, x);
     return accept(self, stages, x);
   }
-  return (minimum.end != MINIMUM_MISSED || is_undefined(self, stages)) && blow_up(self, x);
+  return (minimum.end != MINIMUM_MISSED || is_undefined(self, stages, x)) && blow_up(self, x);
 }
 
 static bool solve_as_minimum(StageSolver *self, const Stage *stage, double *x) {

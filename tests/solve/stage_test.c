@@ -166,20 +166,21 @@ static PlainEnd solve_plainly(const Posed *posed, double *x) {
   return PLAIN_FAILED;
 }
 
-/* The distance of the stages from where they coast to, or from the last first-order state. */
-static double reach(const StageSolver *solver, const Posed *posed, const double *last, const double *x) {
-  const bool is_mechanical = residual_position_count(posed->model) > 0;
+/* The size of the accelerations, or the distance of first-order stages from the last state. */
+static double reach(const Posed *posed, const double *last, const double *x) {
   double sum = 0;
   for (size_t i = 0; i < posed->count; i++) {
-    const Stage *const stage = stage_end(&posed->stages[i]);
-    const double *const row = (is_mechanical ? posed->square : posed->matrix) + i * posed->count;
-    for (size_t k = 0; k < solver->moved; k++) {
-      double move = is_mechanical ? 0 : stage->position[k] - last[k];
-      for (size_t j = 0; j < posed->count; j++) {
-        move += stage->position_weight * row[j] * x[j * posed->size + k];
-      }
-      sum += move * move;
+    const Stage *const stage = &posed->stages[i];
+    if (residual_position_count(posed->model) > 0) {
+      sum += matrix_quadratic_form(&posed->model->mass, x + i * posed->size);
+      continue;
     }
+    double state[MOST_SIZE];
+    vector_copy(posed->size, stage->position, state);
+    for (size_t j = 0; j < posed->count; j++) {
+      vector_add_scaled(posed->size, state, stage->position_weight * posed->matrix[i * posed->count + j], x + j * posed->size, state);
+    }
+    sum += pow(distance(posed->size, state, last), 2);
   }
   return sqrt(sum);
 }
@@ -224,7 +225,7 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
   }
   /* Of two roots that are about as far, neither is the nearby one. */
   if (end == PLAIN_NEARBY && !is_same(solver, stages, accelerations, plain) &&
-      !(reach(solver, &posed, last, accelerations) < 1.1 * reach(solver, &posed, last, plain))) {
+      !(reach(&posed, last, accelerations) < 1.1 * reach(&posed, last, plain))) {
     fail_msg("%s: found a farther root than plain Newton at t = %g", context, stages->time);
   }
   arena_free(&scratch);
