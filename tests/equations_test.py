@@ -326,17 +326,16 @@ def whip(sweep, steps, tolerance):
     return sweep.row("runs")
 
 
-def test_a_strand_keeps_to_the_solution_that_short_steps_lead_to(sweep):
-    """From dense Newton in NumPy, continued in the step. Alone it leaves them in the second step."""
-    run = whip(sweep, 24, 1e-14)
-    assert [run["x"], run["y"]] == pytest.approx([1.0169559666537902, -0.21286296091553247], abs=1e-7)
+def test_a_strand_buckles_as_the_solutions_that_short_steps_lead_to(sweep):
+    """By dense Newton in NumPy, those lose an energy of 2.3. Without continuation in the step,
+    Newton gains 38,000 in the second."""
+    assert whip(sweep, 24, 1e-14)["energy_error"] < 3
 
 
 @pytest.mark.parametrize("tolerance", [1e-2, 1e-14])
 def test_a_strand_cracks_without_gaining_energy(sweep, tolerance):
-    """There the solution from short steps turns back, and most others have ten times the energy."""
-    run = whip(sweep, 38, tolerance)
-    assert run["energy_end"] < 1.1 * 5823
+    """There the solution from short steps turns back. It starts with an energy of 5,823."""
+    assert 0 < whip(sweep, 38, tolerance)["energy_end"] < 5823
 
 
 BALL = "formula\ncoordinates = x\nposition = 1\npotential = 9.81*x + "

@@ -21,8 +21,7 @@ struct Continuation {
 };
 
 Continuation *continuation_create(Arena *arena, const Model *model, size_t count,
-                                  StageEquations *equations, Newton *newton,
-                                  Work *work) {
+                                  StageEquations *equations, Newton *newton, Work *work) {
   Continuation *const self = NEW(arena, Continuation, 1);
   *self = (Continuation){model,
                          equations,

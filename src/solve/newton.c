@@ -13,7 +13,8 @@ enum { PATIENCE = 3, MOST_HALVINGS = 40, TOO_FEW_TO_TELL = 8 };
    takes at most so many. */
 enum { DIRECT = 10 };
 
-/* The plain method meets at least this tolerance, so that a looser one changes no choice of root. */
+/* The plain method meets at least this tolerance, so that a looser one changes no choice of root.
+ */
 static const double FEW_DIGITS = 1e-6;
 
 /* No unknown's scale is below this share of the largest, whose rounding leaks into it. */
@@ -52,8 +53,9 @@ struct Newton {
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work) {
   Newton *const self = NEW(arena, Newton, 1);
   *self = (Newton){problem, settings, work, .mixing = mixing_create(arena, problem.size)};
-  double **const vectors[] = {&self->residual, &self->rounding, &self->stalled,  &self->noise,
-                              &self->peaks,    &self->weights,  &self->weighted, &self->best, &self->first};
+  double **const vectors[] = {&self->residual, &self->rounding, &self->stalled,
+                              &self->noise,    &self->peaks,    &self->weights,
+                              &self->weighted, &self->best,     &self->first};
   for (size_t k = 0; k < COUNT(vectors); k++) {
     *vectors[k] = NEW(arena, double, problem.size);
   }
@@ -183,7 +185,8 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
     const double size = mixing_measure(&self->mixing, self->weighted);
     const double rate = measure_rate(&round, size);
     round.failures = size < round.least ? 0 : round.failures + 1;
-    if (meets_tolerance(self, self->settings.tolerance, size, rate) || (isfinite(size) && is_within_rounding(self, 1)) ||
+    if (meets_tolerance(self, self->settings.tolerance, size, rate) ||
+        (isfinite(size) && is_within_rounding(self, 1)) ||
         (is_fresh && self->problem.is_large && round.failures == PATIENCE &&
          blame_noise(self, size))) {
       vector_add_scaled(self->problem.size, x, -1, correction, x);
@@ -238,9 +241,12 @@ static bool step_to_finite(Newton *self, double *x, const double *correction) {
 }
 
 bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
-  const double tolerance = fmin(FEW_DIGITS, attempt == ATTEMPT_WAYSIDE ? 1 : newton->settings.tolerance);
+  const double tolerance =
+      fmin(FEW_DIGITS, attempt == ATTEMPT_WAYSIDE ? 1 : newton->settings.tolerance);
   const uint64_t most_iterations = newton->settings.max_iterations;
-  const uint64_t unconditional = attempt != ATTEMPT_WANDERING ? DIRECT : newton->problem.is_large ? 2 * DIRECT : most_iterations;
+  const uint64_t unconditional = attempt != ATTEMPT_WANDERING ? DIRECT
+                                 : newton->problem.is_large   ? 2 * DIRECT
+                                                              : most_iterations;
   Newton *const self = newton;
   uint64_t shrinking = 0; /* how many corrections in a row were */
   self->mixing.count = 0;
@@ -248,7 +254,8 @@ bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
   confine(self, NULL, x);
   bool is_finite = evaluate(self, x);
   for (uint64_t done = 0; done < most_iterations; done++) {
-    if ((done >= unconditional && shrinking + 1 < done) || !is_finite || !linearise(self, x, true)) {
+    if ((done >= unconditional && shrinking + 1 < done) || !is_finite ||
+        !linearise(self, x, true)) {
       return self->has_factor = false;
     }
     const double *const correction = correct(self);
@@ -267,13 +274,14 @@ bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
     is_finite = step_to_finite(self, x, correction);
   }
   self->work->lacked_iterations |=
-shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL;
+      shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL;
   return self->has_factor = false;
 }
 
 /* Between the start and a place just beside it, one halfway and the root, the corrections must
    differ as the places do. */
-bool newton_leads_to(Newton *newton, const double *start, const double *root, const double *weights) {
+bool newton_leads_to(Newton *newton, const double *start, const double *root,
+                     const double *weights) {
   static const double SHARES[] = {1e-3, 0.5, 1};
   const size_t size = newton->problem.size;
   double *const place = newton->best, *const first = newton->first, *const miss = newton->weighted;
@@ -285,7 +293,8 @@ bool newton_leads_to(Newton *newton, const double *start, const double *root, co
   const double way = vector_weighted_square(size, weights, miss);
   for (size_t k = COUNT(SHARES); k-- > 0;) {
     const double share = SHARES[k];
-    vector_combine(size, 2, (const double[]){1 - share, share}, (const double *[]){start, root}, place);
+    vector_combine(size, 2, (const double[]){1 - share, share}, (const double *[]){start, root},
+                   place);
     if (share == 1) {
       vector_clear(size, miss);
     } else if (evaluate(newton, place)) {
@@ -293,8 +302,10 @@ bool newton_leads_to(Newton *newton, const double *start, const double *root, co
     } else {
       return false;
     }
-    vector_combine(size, 4, (const double[]){1, -1, 1, -1}, (const double *[]){miss, first, start, place}, miss);
-    if (!(vector_weighted_square(size, weights, miss) <= NEARLY_LINEAR * NEARLY_LINEAR * share * share * way)) {
+    vector_combine(size, 4, (const double[]){1, -1, 1, -1},
+                   (const double *[]){miss, first, start, place}, miss);
+    if (!(vector_weighted_square(size, weights, miss) <=
+          NEARLY_LINEAR * NEARLY_LINEAR * share * share * way)) {
       return false;
     }
   }

@@ -39,8 +39,10 @@ bool newton_solve_nearby(Newton *newton, double *x);
 bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x);
 
 /* Whether a correction from `start` by the kept factor leads most of the way to the root, as it
-   does if the problem is nearly linear between them. The squares in a distance have those weights. */
-bool newton_leads_to(Newton *newton, const double *start, const double *root, const double *weights);
+   does if the problem is nearly linear between them. The squares in a distance have those weights.
+ */
+bool newton_leads_to(Newton *newton, const double *start, const double *root,
+                     const double *weights);
 
 /* The kept factor no longer serves. */
 void newton_forget(Newton *newton);

@@ -33,10 +33,10 @@ struct StageSolver {
   size_t moved;               /* the numbers of a position */
   const double *matrix;
   Predictor **predictors; /* of each series */
-  bool *is_astray; /* whether its last solution was not seen to be the only one near */
-  double *guess, peak; /* the largest acceleration so far */
-  Minimiser *minimiser; /* NULL where a stage is no minimum */
-  bool is_small;        /* so that plain Newton is cheap */
+  bool *is_astray;        /* whether its last solution was not seen to be the only one near */
+  double *guess, peak;    /* the largest acceleration so far */
+  Minimiser *minimiser;   /* NULL where a stage is no minimum */
+  bool is_small;          /* so that plain Newton is cheap */
   double last_time, *last_position, potential; /* of the last stage solved */
 
   Arena arena; /* the rest is made when first needed, which is often never */
@@ -98,8 +98,10 @@ static void pose(StageSolver *self, const Stage *stages) {
     Arena *const arena = &self->arena;
     self->equations =
         stage_equations_create(arena, self->model, self->count, self->matrix, self->work);
-    self->newton = newton_create(arena, stage_equations_problem(self->equations), self->settings, self->work);
-    self->continuation = continuation_create(arena, self->model, self->count, self->equations, self->newton, self->work);
+    self->newton =
+        newton_create(arena, stage_equations_problem(self->equations), self->settings, self->work);
+    self->continuation = continuation_create(arena, self->model, self->count, self->equations,
+                                             self->newton, self->work);
     self->trial = NEW(arena, double, self->size);
     self->weights = NEW(arena, double, self->size);
   }
@@ -190,9 +192,9 @@ static inline Doubt find_doubt(StageSolver *self, const Stage *stages, const dou
   if (!self->is_small) {
     return DOUBT_NONE;
   }
-  const Doubt doubt = is_surprise(self, stages, x) ? DOUBT_SURPRISE
+  const Doubt doubt = is_surprise(self, stages, x)      ? DOUBT_SURPRISE
                       : self->is_astray[stages->series] ? DOUBT_INHERITED
-                                                   : DOUBT_NONE;
+                                                        : DOUBT_NONE;
   self->is_astray[stages->series] = doubt != DOUBT_NONE && !is_reached_plainly(self, stages, x);
   return self->is_astray[stages->series] ? doubt : DOUBT_NONE;
 }
@@ -304,7 +306,8 @@ static bool solve_stubbornly(StageSolver *self, const Stage *stages, const Minim
     return accept_minimum(self, stages, minimum, x);
   }
   pose(self, stages);
-  if ((!self->is_small && minimum.end != MINIMUM_OVERFLOWED && follow(self, stages)) || solve_by_wandering(self, stages)) {
+  if ((!self->is_small && minimum.end != MINIMUM_OVERFLOWED && follow(self, stages)) ||
+      solve_by_wandering(self, stages)) {
     vector_copy(self->size, self->trial, x);
     return accept(self, stages, x);
   }
@@ -325,7 +328,7 @@ static bool solve_as_minimum(StageSolver *self, const Stage *stage, double *x) {
   return doubt == DOUBT_NONE
              ? accept_minimum(self, stage, minimum, x)
              : solve_for_nearest(self, stage, doubt,
-                             memcpy(x, minimum.acceleration, self->size * sizeof *x));
+                                 memcpy(x, minimum.acceleration, self->size * sizeof *x));
 }
 
 static bool solve_as_root(StageSolver *self, const Stage *stages, double *x) {
@@ -337,8 +340,7 @@ static bool solve_as_root(StageSolver *self, const Stage *stages, double *x) {
     return solve_stubbornly(self, stages, NULL, x);
   }
   const Doubt doubt = find_doubt(self, stages, x);
-  return doubt == DOUBT_NONE ? accept(self, stages, x)
-                                      : solve_for_nearest(self, stages, doubt, x);
+  return doubt == DOUBT_NONE ? accept(self, stages, x) : solve_for_nearest(self, stages, doubt, x);
 }
 
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations) {

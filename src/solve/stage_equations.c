@@ -92,7 +92,7 @@ StageEquations *stage_equations_create(Arena *arena, const Model *model, size_t 
                            .plain = residual_create(arena, model, false),
                            .position = NEW(arena, double, size),
                            .rest = NEW(arena, double, size),
-.rate = NEW(arena, double, size),
+                           .rate = NEW(arena, double, size),
                            .moves = NEW(arena, double, count *size),
                            .position_sizes = NEW(arena, double, size),
                            .rest_sizes = NEW(arena, double, size),
@@ -143,7 +143,8 @@ static void evaluate(StageEquations *self, const Stage *stage, size_t i, const d
   if (self->drag > 0) {
     move(self, self->size, rate, self->drag, self->matrix + i * self->count, x, self->rate);
     rate = self->rate;
-    move(self, self->size, rate, -self->drag, self->matrix + i * self->count, self->anchor, self->rate);
+    move(self, self->size, rate, -self->drag, self->matrix + i * self->count, self->anchor,
+         self->rate);
   }
   residual_evaluate(self->model, stage->time, self->position, self->rest, rate, out);
 }
@@ -304,9 +305,9 @@ static double weight_of(const Stage *stage) {
 static bool linearise(void *context, const double *x, bool exactly, double *rounding) {
   StageEquations *const self = context;
   self->built_weight = weight_of(self->stages);
-  self->method = !exactly && !self->model->equation                  ? BY_BLEND
+  self->method = !exactly && !self->model->equation   ? BY_BLEND
                  : suits_lu(self->model, self->count) ? BY_LU
-                                                                     : BY_KRYLOV;
+                                                      : BY_KRYLOV;
   return (self->method == BY_LU      ? build_lu
           : self->method == BY_BLEND ? build_blend
                                      : build_krylov)(self, x, rounding);
@@ -363,7 +364,7 @@ RootProblem stage_equations_problem(StageEquations *equations) {
                        model->obstacle_count > 0 && model->type->confine ? confine : NULL,
                        .linearise_cost = has_potential ? BLEND_COST : LU_COST,
                        .is_large = !stage_equations_are_small(model, equations->count),
-.has_one_scale = has_potential};
+                       .has_one_scale = has_potential};
 }
 
 bool stage_equations_pose(StageEquations *equations, const Stage *stages,

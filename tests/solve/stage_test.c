@@ -148,7 +148,8 @@ static PlainEnd solve_plainly(const Posed *posed, double *x) {
       const Stage *const stage = &posed->stages[i];
       linearise(posed, stage, i, 0, x, correction, &jacobian.matrix);
       if (stage->constrained) {
-        linearise(posed, stage->constrained, i, posed->model->size, x, correction, &jacobian.matrix);
+        linearise(posed, stage->constrained, i, posed->model->size, x, correction,
+                  &jacobian.matrix);
       }
     }
     gsl_linalg_LU_decomp(&jacobian.matrix, &order, &(int){0});
@@ -178,7 +179,9 @@ static double reach(const Posed *posed, const double *last, const double *x) {
     double state[MOST_SIZE];
     vector_copy(posed->size, stage->position, state);
     for (size_t j = 0; j < posed->count; j++) {
-      vector_add_scaled(posed->size, state, stage->position_weight * posed->matrix[i * posed->count + j], x + j * posed->size, state);
+      vector_add_scaled(posed->size, state,
+                        stage->position_weight * posed->matrix[i * posed->count + j],
+                        x + j * posed->size, state);
     }
     sum += pow(distance(posed->size, state, last), 2);
   }
@@ -186,9 +189,11 @@ static double reach(const Posed *posed, const double *last, const double *x) {
 }
 
 /* To the tolerance, or to the rounding of the positions. */
-static bool is_same(const StageSolver *solver, const Stage *stages, const double *x, const double *y) {
+static bool is_same(const StageSolver *solver, const Stage *stages, const double *x,
+                    const double *y) {
   const double scale = fmax(solver->peak, vector_length(solver->size, y));
-  const double most = (1e-7 + 1e3 * solver->settings.tolerance) * scale + 1e-13 / stage_end(stages)->position_weight;
+  const double most = (1e-7 + 1e3 * solver->settings.tolerance) * scale +
+                      1e-13 / stage_end(stages)->position_weight;
   bool is_close = true;
   for (size_t at = 0; at < solver->size; at += solver->stride) {
     is_close &= distance(solver->moved, x + at, y + at) <= most;
@@ -203,7 +208,8 @@ static bool is_luck(const Posed *posed, const double *root) {
   for (size_t i = 0; i < total; i++) {
     x[i] = 1e-13 * fabs(root[i]);
   }
-  return solve_plainly(posed, x) == PLAIN_FAILED || !(distance(total, x, root) <= 1e-6 * vector_length(total, root));
+  return solve_plainly(posed, x) == PLAIN_FAILED ||
+         !(distance(total, x, root) <= 1e-6 * vector_length(total, root));
 }
 
 static const char *context;
@@ -212,7 +218,11 @@ static size_t nearby_count, far_count;
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations);
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations) {
   Arena scratch = {0};
-  Posed posed = {solver->model, stages, solver->count, solver->stride, solver->matrix,
+  Posed posed = {solver->model,
+                 stages,
+                 solver->count,
+                 solver->stride,
+                 solver->matrix,
                  .sparsity = residual_sparsity(&scratch, solver->model),
                  .at = residual_create(&scratch, solver->model, true)};
   dense_square(posed.count, posed.matrix, posed.square);
@@ -220,7 +230,8 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
   vector_copy(solver->moved, solver->last_position, last);
   const PlainEnd end = solve_plainly(&posed, plain);
   const bool is_solved = solve_unchecked(solver, stages, accelerations);
-  if (end != PLAIN_FAILED && !(is_solved && vector_is_finite(solver->size, accelerations)) && (end == PLAIN_NEARBY || !is_luck(&posed, plain))) {
+  if (end != PLAIN_FAILED && !(is_solved && vector_is_finite(solver->size, accelerations)) &&
+      (end == PLAIN_NEARBY || !is_luck(&posed, plain))) {
     fail_msg("%s: gave up at t = %g, where plain Newton does not", context, stages->time);
   }
   /* Of two roots that are about as far, neither is the nearby one. */
@@ -250,9 +261,20 @@ static unsigned long from_environment(const char *name, unsigned long fallback) 
 }
 
 TEST(it_finishes_where_plain_newton_does_and_finds_its_nearby_root) {
-  const Model *(*const kinds[])(Random *) = {stiff_problem, soft_problem, buckling_problem,
-                                             reacting_problem, relaxing_problem, constrained_problem};
-  const char *const names[] = {"backward_euler", "bdf2", "implicit_midpoint", "trbdf2", "newmark", "generalized_alpha", "gauss4", "gauss6", "radau5", "avf", "rattle"};
+  const Model *(*const kinds[])(Random *) = {stiff_problem,    soft_problem,
+                                             buckling_problem, reacting_problem,
+                                             relaxing_problem, constrained_problem};
+  const char *const names[] = {"backward_euler",
+                               "bdf2",
+                               "implicit_midpoint",
+                               "trbdf2",
+                               "newmark",
+                               "generalized_alpha",
+                               "gauss4",
+                               "gauss6",
+                               "radau5",
+                               "avf",
+                               "rattle"};
   const unsigned long seed = from_environment("SWEEP_SEED", 1);
   const unsigned long count = from_environment("SWEEP_PROBLEMS", 360);
   Random random = {{0x330e, (unsigned short)seed, (unsigned short)(seed >> 16)}};
