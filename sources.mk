@@ -100,6 +100,8 @@ LIBRARY_FILES = \
   src/fem/bounds.h \
   src/fem/box.c \
   src/fem/box.h \
+  src/fem/cells.c \
+  src/fem/cells.h \
   src/fem/degree.c \
   src/fem/degree.h \
   src/fem/elasticity.c \

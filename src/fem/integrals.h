@@ -1,8 +1,8 @@
 /* Integrals of the shape functions: masses, and the weights that turn loads into nodal forces. */
 #pragma once
 
+#include "fem/cells.h"
 #include "fem/numbering.h"
-#include "fem/region.h"
 #include "linalg/matrix.h"
 
 typedef struct {

@@ -4,7 +4,6 @@
 #include "base/typography.h"
 #include "expression/expression.h"
 #include "fem/bounds.h"
-#include "fem/incidence.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -311,69 +310,6 @@ bool region_select_elements(const Mesh *mesh, const Value *items, const Scope *c
   return select_flags(mesh, items, constants, true, is_selected, error);
 }
 
-Cells region_elements(Arena *arena, const Mesh *mesh, const bool *is_selected) {
-  const size_t node_count = simplex_node_count(mesh->dimension, mesh->degree);
-  LIST(uint32_t) nodes = {0};
-  size_t count = 0;
-  for (size_t element = 0; element < mesh->element_count; element++) {
-    count += is_selected[element];
-    for (size_t i = 0; is_selected[element] && i < node_count; i++) {
-      LIST_PUSH(arena, nodes, mesh_element(mesh, element)[i]);
-    }
-  }
-  return (Cells){mesh->dimension, count, nodes.items};
-}
-
-/* The nodes of the face opposite each corner, in the order that makes its normal point outward. */
-static const uint8_t FACE_NODES[2][4][6] = {
-    {{1, 2, 4}, {2, 0, 5}, {0, 1, 3}},
-    {{1, 2, 3, 5, 9, 8}, {0, 3, 2, 7, 9, 6}, {0, 1, 3, 4, 8, 7}, {0, 2, 1, 6, 5, 4}}};
-
-typedef struct {
-  Arena *arena;
-  Incidence incidence;
-  uint8_t *is_taken; /* by element and face, like the marks */
-  LIST(uint32_t) nodes;
-} FaceList;
-
-/* Appends the marked faces of the boundary that are new. Says whether any was marked at all. */
-static bool take_faces(FaceList *list, const Marks *marks) {
-  const Mesh *const mesh = marks->mesh;
-  assert(mesh->dimension == 2 || mesh->dimension == 3);
-  const size_t node_count = simplex_node_count(mesh->dimension - 1, mesh->degree);
-  bool has_any = false;
-  for (uint32_t element = 0; element < mesh->element_count; element++) {
-    for (size_t k = 0; k <= mesh->dimension; k++) {
-      if (!(marks->faces[element] >> k & 1)) {
-        continue;
-      }
-      uint32_t nodes[6] = {0};
-      for (size_t i = 0; i < node_count; i++) {
-        nodes[i] = mesh_element(mesh, element)[FACE_NODES[mesh->dimension - 2][k][i]];
-      }
-      if (incidence_find(&list->incidence, nodes, mesh->dimension, element).element == NO_ELEMENT) {
-        for (size_t i = 0; i < node_count && !(list->is_taken[element] >> k & 1); i++) {
-          LIST_PUSH(list->arena, list->nodes, nodes[i]);
-        }
-        list->is_taken[element] |= (uint8_t)(1U << k);
-        has_any = true;
-      }
-    }
-  }
-  return has_any;
-}
-
-static FaceList face_list_create(Arena *arena, Arena *scratch, const Mesh *mesh) {
-  return (FaceList){arena, incidence_create(scratch, mesh),
-                    .is_taken = NEW(scratch, uint8_t, mesh->element_count)};
-}
-
-static Cells listed_faces(const FaceList *list, const Mesh *mesh) {
-  assert(mesh->dimension == 2 || mesh->dimension == 3);
-  const size_t node_count = simplex_node_count(mesh->dimension - 1, mesh->degree);
-  return (Cells){mesh->dimension - 1, list->nodes.count / node_count, list->nodes.items};
-}
-
 bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, const Scope *constants,
                          Cells *faces, Error *error) {
   const Value whole = as_one_name(mesh, items);
@@ -385,21 +321,11 @@ bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, con
     Arena item_scratch = {0};
     const Marks marks = marks_create(&item_scratch, mesh);
     is_fine = mark_item(&marks, items->words[i], items->place, constants, error) &&
-              (take_faces(&list, &marks) ||
+              (face_list_take(&list, marks.faces) ||
                refuse_empty(&marks, items, i, "whole face of the boundary", error));
     arena_free(&item_scratch);
   }
   arena_free(&scratch);
-  *faces = listed_faces(&list, mesh);
+  *faces = face_list_cells(&list);
   return is_fine;
-}
-
-Cells region_boundary(Arena *arena, const Mesh *mesh) {
-  Arena scratch = {0};
-  FaceList list = face_list_create(arena, &scratch, mesh);
-  const Marks marks = marks_create(&scratch, mesh);
-  memset(marks.faces, UINT8_MAX, mesh->element_count);
-  take_faces(&list, &marks);
-  arena_free(&scratch);
-  return listed_faces(&list, mesh);
 }

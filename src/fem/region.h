@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/key.h"
-#include "fem/mesh.h"
+#include "fem/cells.h"
 
 /* Sets the flags of the selected nodes, among the mesh's `node_count`. */
 bool region_select_nodes(const Mesh *mesh, const Value *items, const Scope *constants,
@@ -13,16 +13,6 @@ bool region_select_nodes(const Mesh *mesh, const Value *items, const Scope *cons
 /* Sets the flags of the selected elements. A condition selects those whose centre meets it. */
 bool region_select_elements(const Mesh *mesh, const Value *items, const Scope *constants,
                             bool *is_selected, Error *error);
-
-/* Elements, or faces. */
-typedef struct {
-  size_t dimension, count;
-  const uint32_t *nodes; /* simplex_node_count(dimension, degree) for each */
-} Cells;
-
-Cells region_elements(Arena *arena, const Mesh *mesh, const bool *is_selected);
-
-Cells region_boundary(Arena *arena, const Mesh *mesh);
 
 /* The selected faces of the boundary, each once. */
 bool region_select_faces(Arena *arena, const Mesh *mesh, const Value *items, const Scope *constants,

@@ -1,6 +1,7 @@
 #include "solid/body.h"
 
 #include "base/text.h"
+#include "fem/region.h"
 
 static double number_in(const Settings *section, const Settings *model, const char *key) {
   return setting(setting(section, key)->text ? section : model, key)->number;

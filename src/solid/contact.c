@@ -56,7 +56,7 @@ bool contact_read(Build *build, Contact *contact) {
     return true;
   }
   build->model->has_kinks = true;
-  const Cells boundary = region_boundary(&build->scratch, &solid->mesh);
+  const Cells boundary = cells_of_boundary(&build->scratch, &solid->mesh);
   const double *const shares = cell_lumped_shares(&build->scratch, &solid->mesh, &boundary);
   for (uint32_t number = 0; number < solid->numbering.free_count; number++) {
     const uint32_t node = solid->numbering.nodes[number];

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "fem/element.h"
 #include "fem/stress_wide.h"
+#include "fem/region.h"
 #include "linalg/vector.h"
 #include "solid/solid.h"
 
@@ -231,7 +232,7 @@ static bool add_body_force(Build *build, const Value *on, const Value *body, Loa
       !select_volume(build, on, is_selected)) {
     return false;
   }
-  const Cells elements = region_elements(&build->scratch, mesh, is_selected);
+  const Cells elements = cells_of_elements(&build->scratch, mesh, is_selected);
   return add_load(build, on, &elements, &force, loading);
 }
 

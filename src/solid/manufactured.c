@@ -61,8 +61,8 @@ static void add_region(Build *build, size_t index, const Derivatives *derivative
   const Matter *const matter = &build->solid->matter;
   const Region *const region = &matter->regions.items[index];
   const Cells cells =
-      region_elements(&build->scratch, mesh,
-                      matter_members(&build->scratch, matter, mesh->element_count, index, NULL));
+      cells_of_elements(&build->scratch, mesh,
+                        matter_members(&build->scratch, matter, mesh->element_count, index, NULL));
   loading_add_source(
       build,
       loading_make_source(build, &cells, matter->exactness, 1, region, derivatives->gradients),

@@ -1,3 +1,4 @@
+#include "fem/region.h"
 #include "solid/solid.h"
 
 #include <string.h>
