@@ -74,7 +74,22 @@ def stability() -> Iterator[Comparison]:
                      searched, 10, 0.005)
 
 
+def consistent_mass() -> Iterator[Comparison]:
+    """The two masses differ by an error of the mesh."""
+    for degree, steps, target in (1, 2000, 0.5), (2, 1000, 0.2):
+        consistent, lumped = (
+            functools.partial(run_sweep, BOX.format(
+                end_time=0.02, mesh="41x7x7", material="neo_hookean", young=500,
+                load=f"{GRAVITY}\ndegree = {degree}\nmass_matrix = {mass}",
+                sweep=f"scheme = verlet\nsteps = {steps}") + "[reference]\nscheme = none",
+                "--no-figures")
+            for mass in ("consistent", "lumped"))
+        yield Comparison(f"`verlet` with a consistent mass, on 41x7x7 at degree {degree}",
+                         "a lumped mass", consistent, lumped, target, 1e-5)
+
+
 def whole_studies() -> Iterator[Comparison]:
     yield from references()
     yield from sudden_load()
     yield from stability()
+    yield from consistent_mass()
