@@ -34,6 +34,16 @@ def test_the_automatic_reference_is_as_good_as_it_says(sweep, model, scheme):
     assert run["error"] < 1.2 * chosen["reference_error"]
 
 
+def test_a_load_that_jumps_is_in_the_error_of_the_reference(sweep):
+    """leapfrog takes no force at the end of a step, so the jump costs it no order."""
+    model = "young = 1.34e5\nmaterial = linear\nload_on = xmax\nload = 0, -10 * (t < 0.035)"
+    sweep.study(beam(model, "scheme = bdf2\nsteps = 20 .. 160"))
+    chosen = sweep.row("runs", role="reference")
+    sweep.study(beam(model, f"scheme = {chosen['scheme']}\nsteps = {chosen['steps']:.0f}",
+                     "[reference]\nscheme = leapfrog\ndt = 0.1 / 40000"))
+    assert sweep.row("runs", role="run")["error"] < 1.2 * chosen["reference_error"]
+
+
 def test_auto_stops_where_a_sudden_load_hides_the_order(sweep):
     box = beam(f"young = 5e9\nmaterial = linear\n{SUDDEN}, 0",
                "scheme = generalized_alpha\ndt = auto", end_time=0.05)

@@ -19,6 +19,9 @@ static const double BUDGET = 4e6;
 /* A peak under this share of the load's size may be rounding. */
 static const double SMALLEST_PEAK = 1e-10;
 
+/* A load jumps if it changes by the first share of its size within the second of the whole time. */
+static const double SMALLEST_JUMP = 1e-4, INSTANT = 1e-11;
+
 /* Steps that miss a kink by this share of the whole time are at it; and no grid is longer. */
 static const double SAME_TIME = 1e-13, LONGEST_GRID = 1e6;
 
@@ -218,6 +221,10 @@ static void measure_peaks(Search *search) {
       size = fmax(size, fabs(values[count++]));
     }
   }
+  for (ptrdiff_t i = 1; i < count; i++) {
+    search->timing->jumps |= times[i] - times[i - 1] < INSTANT * search->end_time &&
+                             fabs(values[i] - values[i - 1]) > SMALLEST_JUMP * size;
+  }
   for (int side = 0; side < 2; side++) {
     search->timing->pulse =
         fmin(search->timing->pulse, shortest_peak(search, values, count, SMALLEST_PEAK * size));
@@ -240,7 +247,7 @@ static double *state_near(Arena *arena, const Load *load) {
 }
 
 Timing timing_find(const Loads *loads, double end_time) {
-  Timing timing = {INFINITY, 1};
+  Timing timing = {INFINITY, 1, false};
   for (size_t i = 0; i < loads->count; i++) {
     const Load *const load = &loads->items[i];
     Arena arena = {0};

@@ -15,6 +15,7 @@ typedef LIST(Load) Loads;
 typedef struct {
   double pulse; /* the width of the shortest peak or dip, at half its height; else INFINITY */
   double grid;  /* the fewest equal steps that end at every kink in time; 1 if there are none */
+  bool jumps;   /* a load has two values at one time */
 } Timing;
 
 Timing timing_find(const Loads *loads, double end_time);

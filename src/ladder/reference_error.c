@@ -86,13 +86,22 @@ static void hear_ladders(Case *subject, Attempt *candidate) {
   }
 }
 
-/* A load stirs each of a mesh's modes a little. The next that an implicit run does not resolve soon
-   outweigh the rest of its error, so no order above 2 lasts from its companions to it. */
-static bool loses_order(const Case *subject, const Job *job) {
+/* The highest order that lasts from a solid's companions to the run, whatever they show. A step
+   that ends at a load's jump takes in one side of it, which leaves an error of order 1. And a load
+   stirs each mode a little: the next that an implicit run does not resolve soon outweigh the rest.
+ */
+static double lasting_order(const Case *subject, const Job *job) {
   const Problem *const problem = subject->problem;
-  return problem->model.mesh && !reference_is_named(subject) &&
-         scheme_is_implicit(job->run.scheme) &&
-         job->run.clock.dt * frequency_of_one_unknown(&problem->model, problem->frequencies) > 1;
+  if (!problem->model.mesh) {
+    return INFINITY;
+  }
+  if (model_timing(&problem->model, problem->end_time, problem->frequencies).jumps) {
+    return 1;
+  }
+  const bool misses_modes =
+      !reference_is_named(subject) && scheme_is_implicit(job->run.scheme) &&
+      job->run.clock.dt * frequency_of_one_unknown(&problem->model, problem->frequencies) > 1;
+  return misses_modes ? 2 : INFINITY;
 }
 
 static double total_error(const Attempt *candidate) {
@@ -107,10 +116,11 @@ static void assess(Case *subject, Attempt *candidate) {
   } else {
     candidate->bar = estimate(subject, job, &candidate->near, &candidate->far);
   }
-  if (candidate->bar.order > 2 && loses_order(subject, job)) {
+  const double order = candidate->bar.order > 1 ? lasting_order(subject, job) : INFINITY;
+  if (candidate->bar.order > order) {
     const Companion near = companion(subject, &candidate->near, job);
-    const double size = fmax(candidate->bar.size, near.distance / (near.ratio * near.ratio - 1));
-    candidate->bar = (ErrorBar){size, 2, .is_sharp = false};
+    const double size = fmax(candidate->bar.size, near.distance / (pow(near.ratio, order) - 1));
+    candidate->bar = (ErrorBar){size, order, .is_sharp = false};
   }
   /* Runs that part altogether, as in chaos, fall on a line only by chance. */
   const double furthest = companion(subject, &candidate->far, job).distance;
