@@ -24,18 +24,19 @@ static const uint8_t FACE_NODES[2][4][6] = {
 bool face_list_take(FaceList *list, const uint8_t *marks) {
   const Mesh *const mesh = list->mesh;
   assert(mesh->dimension == 2 || mesh->dimension == 3);
-  const size_t node_count = simplex_node_count(mesh->dimension - 1, mesh->degree);
+  const size_t dimension = mesh->dimension,
+               node_count = simplex_node_count(dimension - 1, mesh->degree);
   bool has_any = false;
   for (uint32_t element = 0; element < mesh->element_count; element++) {
-    for (size_t k = 0; k <= mesh->dimension; k++) {
+    for (size_t k = 0; k <= dimension; k++) {
       if (!(marks[element] >> k & 1)) {
         continue;
       }
       uint32_t nodes[6] = {0};
       for (size_t i = 0; i < node_count; i++) {
-        nodes[i] = mesh_element(mesh, element)[FACE_NODES[mesh->dimension - 2][k][i]];
+        nodes[i] = mesh_element(mesh, element)[FACE_NODES[dimension - 2][k][i]];
       }
-      if (incidence_find(&list->incidence, nodes, mesh->dimension, element).element == NO_ELEMENT) {
+      if (incidence_find(&list->incidence, nodes, dimension, element).element == NO_ELEMENT) {
         for (size_t i = 0; i < node_count && !(list->is_taken[element] >> k & 1); i++) {
           LIST_PUSH(list->arena, list->nodes, nodes[i]);
         }

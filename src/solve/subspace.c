@@ -4,8 +4,6 @@
 
 #include "linalg/vector.h"
 
-enum { MOST_DIRECTIONS = 64 };
-
 /* Work for each unknown, in the units of factor_cost: of a direction in a descent, and of the
    rest. */
 static const double DIRECTION_COST = 0.8, DESCENT_COST = 6;
@@ -64,7 +62,7 @@ double subspace_descend(Subspace *subspace, Descent *descent) {
   const double b = descent->stage->position_weight;
   self->count = fabs(b - self->weight) <= SAME_WEIGHT * b ? self->count : 0;
   self->weight = b;
-  double weights[MOST_DIRECTIONS];
+  double weights[MOST_DIRECTIONS] = {0};
   project(self, current->residual, weights);
   combine(self, weights, self->directions, self->move);
   double *const force = self->residual;
@@ -86,7 +84,7 @@ static void add_direction(Subspace *self, const Iterate *trial) {
   double *const step = self->start, *const product = self->residual;
   vector_add_scaled(size, trial->acceleration, -1, self->start, step);
   vector_add_scaled(size, trial->residual, -1, self->residual, product);
-  double weights[MOST_DIRECTIONS];
+  double weights[MOST_DIRECTIONS] = {0};
   project(self, product, weights);
   const double square = vector_dot(size, step, product) - vector_dot(self->count, weights, weights);
   if (!(square > 0)) {

@@ -9,6 +9,9 @@
 
 typedef struct Subspace Subspace;
 
+/* Each takes two vectors. */
+enum { MOST_DIRECTIONS = 64 };
+
 /* K is taken from the preconditioner, which must outlive it. */
 Subspace *subspace_create(Arena *arena, const Model *model, const Preconditioner *preconditioner);
 
