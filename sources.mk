@@ -211,6 +211,8 @@ LIBRARY_FILES = \
   src/linalg/band_solve.h \
   src/linalg/band_tiles.h \
   src/linalg/band_twisted.h \
+  src/linalg/complex_band.h \
+  src/linalg/complex_tiles.h \
   src/linalg/dense.c \
   src/linalg/dense.h \
   src/linalg/dissection.c \
@@ -578,6 +580,8 @@ LIBRARY_FILES = \
   src/solve/continuation.h \
   src/solve/descent.c \
   src/solve/descent.h \
+  src/solve/diagonalised.c \
+  src/solve/diagonalised.h \
   src/solve/iteration_wide.h \
   src/solve/krylov.c \
   src/solve/krylov.h \
@@ -712,6 +716,8 @@ WIDE_FILES = \
   src/fem/stress_wide.c \
   src/linalg/band_double_wide.c \
   src/linalg/band_single_wide.c \
+  src/linalg/complex_double_wide.c \
+  src/linalg/complex_single_wide.c \
   src/linalg/fronts_double_wide.c \
   src/linalg/fronts_single_wide.c \
   src/linalg/matrix_wide.c \

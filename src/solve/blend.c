@@ -9,8 +9,9 @@
 
 #include "linalg/dense.h"
 #include "linalg/vector.h"
-#include "solve/preconditioner.h"
+#include "solve/diagonalised.h"
 
+#include <stdlib.h>
 /* Up to this (g h omega)^2, the diagonal of P is as good as its factor. */
 static const double INERTIA_DOMINATES = 0.05;
 
@@ -19,6 +20,8 @@ struct Blend {
   size_t count;
   double *mixture, gamma; /* G and g */
   Preconditioner *preconditioner;
+  Diagonalised *diagonalised; /* NULL if the table or the model does not suit that */
+  bool is_diagonalised; /* at the last build */
   double stiffness; /* the largest K_ii / M_ii at the last build */
   double *masses, *product, *remainders, *weights;
   const double **terms;
@@ -47,6 +50,7 @@ Blend *blend_create(Arena *arena, const Model *model, size_t count, const double
                    .count = count,
                    .mixture = NEW(arena, double, count *count),
                    .preconditioner = preconditioner_create(arena, model, work),
+                   .diagonalised = diagonalised_create(arena, model, count, matrix, work),
                    .masses = NEW(arena, double, model->size),
                    .product = NEW(arena, double, model->size),
                    .remainders = NEW(arena, double, count * model->size),
@@ -64,18 +68,27 @@ static bool inertia_dominates(const Blend *blend, double position_weight) {
          (!model->damping || model->damping->form == MATRIX_DIAGONAL);
 }
 
+static bool build_for(Blend *blend, const Stage *stage, PreconditionerKind kind, double gamma) {
+  return preconditioner_build(blend->preconditioner, kind, stage->time, stage->position,
+                              gamma * gamma * fabs(stage->position_weight), gamma * stage->velocity_weight);
+}
+
 bool blend_build(Blend *blend, const Stage *stage) {
   const double position_weight = blend->gamma * blend->gamma * fabs(stage->position_weight);
   const bool is_diagonal = inertia_dominates(blend, position_weight);
-  if (!preconditioner_build(
-          blend->preconditioner, is_diagonal ? PRECONDITIONER_DIAGONAL : PRECONDITIONER_ROUGH,
-          stage->time, stage->position, position_weight, blend->gamma * stage->velocity_weight)) {
+  blend->is_diagonalised = !is_diagonal && blend->diagonalised;
+  const double gamma = blend->is_diagonalised ? diagonalised_real_eigenvalue(blend->diagonalised) : blend->gamma;
+  if (!build_for(blend, stage, is_diagonal || gamma == 0 ? PRECONDITIONER_DIAGONAL : PRECONDITIONER_ROUGH, gamma)) {
     return false;
   }
-  matrix_diagonal(preconditioner_stiffness(blend->preconditioner), blend->product);
+  const Matrix *const stiffness = preconditioner_stiffness(blend->preconditioner);
+  matrix_diagonal(stiffness, blend->product);
   blend->stiffness = 0;
   for (size_t i = 0; i < blend->model->size; i++) {
     blend->stiffness = fmax(blend->stiffness, fabs(blend->product[i]) / blend->masses[i]);
+  }
+  if (blend->is_diagonalised) {
+    return diagonalised_build(blend->diagonalised, stage, stiffness, position_weight * blend->stiffness > atof(getenv("P")));
   }
   return !is_diagonal || inertia_dominates(blend, position_weight) || blend_build(blend, stage);
 }
@@ -84,13 +97,17 @@ bool blend_build(Blend *blend, const Stage *stage) {
 void blend_apply(Blend *blend, const double *residuals, double *corrections) {
   const size_t size = blend->model->size;
   const size_t count = blend->count;
+  if (blend->is_diagonalised) {
+    diagonalised_apply(blend->diagonalised, blend->preconditioner, residuals, corrections);
+    return;
+  }
   if (count == 1) {
     preconditioner_apply(blend->preconditioner, residuals, corrections);
     return;
   }
+  preconditioner_apply_each(blend->preconditioner, count, residuals, blend->remainders);
   for (size_t i = 0; i < count; i++) {
-    preconditioner_apply(blend->preconditioner, residuals + i * size, blend->product);
-    matrix_multiply(&blend->model->mass, blend->product, corrections + i * size);
+    matrix_multiply(&blend->model->mass, blend->remainders + i * size, corrections + i * size);
     vector_add_scaled(size, residuals + i * size, -1, corrections + i * size,
                       blend->remainders + i * size);
     blend->terms[i] = blend->remainders + i * size;
@@ -103,8 +120,8 @@ void blend_apply(Blend *blend, const double *residuals, double *corrections) {
     blend->weights[count] = 1;
     blend->terms[count] = part;
     vector_combine(size, count + 1, blend->weights, blend->terms, part);
-    preconditioner_apply(blend->preconditioner, part, part);
   }
+  preconditioner_apply_each(blend->preconditioner, count, corrections, corrections);
 }
 
 void blend_bound_forces(const Blend *blend, const double *sizes, double *sums) {
