@@ -74,6 +74,8 @@ LIBRARY_FILES = \
   src/expression/graph.h \
   src/expression/native/block.c \
   src/expression/native/block.h \
+  src/expression/native/emit.c \
+  src/expression/native/emit.h \
   src/expression/native/loop.c \
   src/expression/native/loop.h \
   src/expression/native/routines.c \

@@ -7,6 +7,7 @@ import c_schemes
 import calculix
 import cantilever
 import direct
+import disk
 import equations
 import formulas
 import reading
@@ -33,6 +34,7 @@ BENCHMARKS = {
     "drop": scenes.drop,
     "studies": studies.whole_studies,
     "direct": direct.boxes,
+    "disk": disk.angles,
     "reading": reading.outputs,
     "c": c_schemes.midpoint,
 }

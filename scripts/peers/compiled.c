@@ -1,6 +1,6 @@
 /* Verlet steps of a problem that is written out in C, for the compiler to do its best with.
 
-     compiled henon|chain|henons STEPS END_TIME
+     compiled henon|chain|henons|pendulums STEPS END_TIME
 
    Prints the CPU seconds, and then the first coordinate of each run. */
 #include <math.h>
@@ -45,6 +45,15 @@ static void many_runs(long steps, double h) {
   }
 }
 
+static void pendulums(long steps, double h) {
+  for (long step = 0; step < steps; step++) {
+    for (int i = 0; i < COUNT; i++) {
+      u[i] -= kick_of(step, h) * 9.81 * sin(x[i]);
+      x[i] += h * u[i];
+    }
+  }
+}
+
 /* Springs of the energy d^2/2 + d^4/4, between two walls. */
 static void chain(long steps, double h) {
   static double tensions[COUNT + 1];
@@ -75,6 +84,12 @@ int main(int count, char **arguments) {
     chain(steps, h);
   } else if (strcmp(arguments[1], "henon") == 0) {
     x[0] = one_run(steps, h);
+  } else if (strcmp(arguments[1], "pendulums") == 0) {
+    runs = COUNT;
+    for (int i = 0; i < COUNT; i++) {
+      x[i] = 0.05 + 2.95 * i / (COUNT - 1);
+    }
+    pendulums(steps, h);
   } else {
     runs = COUNT;
     for (int i = 0; i < COUNT; i++) {

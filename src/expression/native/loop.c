@@ -1,6 +1,6 @@
 #include "expression/native/loop.h"
 
-#include "expression/native/block.h"
+#include "expression/native/emit.h"
 #include "expression/native/routines.h"
 
 #include <string.h>
@@ -148,7 +148,7 @@ static ValueId assigned_value(Writer *writer, const Assignment *assignment) {
 static void add_nodes(Writer *writer) {
   const Source *const source = &writer->source;
   const Role *const roles = writer->roles;
-  size_t room = block_most_carried(&writer->turn, &writer->assembler);
+  size_t room = emit_most_carried(&writer->turn, &writer->assembler);
   LIST(Assignment) assignments = {0};
   for (NodeId i = 0; i < source->changing_count; i++) {
     const NodeId next = source->next[i], last_use = roles[i].last_use;
@@ -188,9 +188,9 @@ static Routine write_loop(Arena *arena, const void *context) {
   x86_set_lanes(&writer.assembler, lanes);
   add_nodes(&writer);
   if (source->is_preparation) {
-    block_emit(&writer.before, &writer.assembler);
+    emit_block(&writer.before, &writer.assembler);
   } else {
-    block_emit_loop(&writer.turn, &writer.assembler);
+    emit_loop(&writer.turn, &writer.assembler);
   }
   return routine_finish(&writer.assembler);
 }

@@ -2,7 +2,7 @@
    first, so that most values are used while they are still in a register. */
 #include "expression/native/tape_code.h"
 
-#include "expression/native/block.h"
+#include "expression/native/emit.h"
 #include "expression/native/routines.h"
 #include "expression/native/rows.h"
 
@@ -165,7 +165,7 @@ static void emit_turns(Assembler *assembler, const Row *row, size_t begin, size_
   const size_t size = sizeof(double);
   x86_set_index(assembler, (int32_t)(begin * size));
   const size_t start = assembler->bytes.count;
-  block_emit(&row->block, assembler);
+  emit_block(&row->block, assembler);
   x86_repeat(assembler, POINTER_INDEX, (int8_t)(assembler->lanes * size), (int32_t)(end * size),
              start);
 }
@@ -197,7 +197,7 @@ static Routine write_tape(Arena *arena, const void *context) {
   if (!beats_interpreter(&writer, last_group)) {
     return (Routine){0};
   }
-  block_emit(&writer.singles, &writer.assembler);
+  emit_block(&writer.singles, &writer.assembler);
   x86_set_lanes(&writer.assembler, writer.rows.count > 0 ? routine_lanes() : 1);
   for (size_t i = 0; i < writer.rows.count; i++) {
     emit_row(&writer.assembler, &writer.rows.items[i]);
