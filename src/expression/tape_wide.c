@@ -102,4 +102,13 @@ static void call(Operation operation, size_t count, const double *first, const d
   }
 }
 
-const TapeKernels KERNELS(tape_kernels) = {run, call, OF_ONE(sin), OF_ONE(cos)};
+/* SLEEF declares a `const double` result, which to Clang makes another type of function. */
+static double sine(double x) {
+  return OF_ONE(sin)(x);
+}
+
+static double cosine(double x) {
+  return OF_ONE(cos)(x);
+}
+
+const TapeKernels KERNELS(tape_kernels) = {run, call, sine, cosine};

@@ -1,5 +1,6 @@
 /* A factor of a complex symmetric matrix, in the pattern's own order and without pivoting. That is
-   stable where some multiple of the matrix has a definite real part (Higham, Math. Comp. 67, 1998). */
+   stable where some multiple of the matrix has a definite real part (Higham, Math. Comp. 67, 1998).
+ */
 #pragma once
 
 #include "linalg/instructions.h"

@@ -112,7 +112,8 @@ static void fill(const ComplexBand *band, const Matrix *real, const Matrix *imag
       tiles->column[i - first].re[i - first] = 1;
       continue;
     }
-    for (size_t slot = pattern->diagonals[i / block]; slot < pattern->starts[i / block + 1]; slot++) {
+    for (size_t slot = pattern->diagonals[i / block]; slot < pattern->starts[i / block + 1];
+         slot++) {
       const size_t start = pattern->columns[slot] * block, at = (slot * block + i % block) * block;
       for (size_t j = start > i ? start : i; j < start + block; j++) {
         Real *const entry = (Real *)&tiles[j / TILE - column].column[i - first] + j % TILE;
@@ -124,8 +125,8 @@ static void fill(const ComplexBand *band, const Matrix *real, const Matrix *imag
   }
 }
 
-/* Gives -L^-T for the factor L of the tile's lower triangle. The operations on columns that turn the
-   tile into L turn -I into that. */
+/* Gives -L^-T for the factor L of the tile's lower triangle. The operations on columns that turn
+   the tile into L turn -I into that. */
 static Tile invert_factor(Tile *tile) {
   Tile inverse = {0};
   for (size_t k = 0; k < TILE; k++) {
@@ -243,7 +244,8 @@ INLINE WideComplex apply_tile(const WideReal *tile, bool is_kept, const Real *re
       sums[j] = (WideComplex){{0}, {0}};
     }
     if (j < TILE) {
-      subtract_multiple(&sums[j % 4], re[j], im[j], is_kept ? unpack(tile, j) : ((const Tile *)tile)->column[j]);
+      subtract_multiple(&sums[j % 4], re[j], im[j],
+                        is_kept ? unpack(tile, j) : ((const Tile *)tile)->column[j]);
     }
   }
   return (WideComplex){(sums[0].re + sums[1].re) + (sums[2].re + sums[3].re),
@@ -253,7 +255,8 @@ INLINE WideComplex apply_tile(const WideReal *tile, bool is_kept, const Real *re
 /* x <- D^-1 W^-1 x */
 static void solve_forward(const ComplexBand band) {
   for (size_t column = 0; column < band.column_count; column++) {
-    const Real *const re = (const Real *)&band.re[column], *const im = (const Real *)&band.im[column];
+    const Real *const re = (const Real *)&band.re[column], *const im =
+                                                               (const Real *)&band.im[column];
     for (size_t below = 1; below < band.heights[column]; below++) {
       const WideReal *const tile = band.kept[column] + (below - 1) * KEPT_TILE;
       prefetch_ahead(tile, KEPT_TILE * sizeof *tile, PREFETCH_DISTANCE);
@@ -293,7 +296,8 @@ static void solve_backward(const ComplexBand band) {
       for (size_t below = band.heights[column] - 1; below > 0; below--) {
         const WideReal *const tile = band.kept[column] + (below - 1) * KEPT_TILE;
         const WideComplex x = {band.re[column + below], band.im[column + below]};
-        prefetch_ahead(tile + first * KEPT_TILE / TILE, KEPT_TILE / 2 * sizeof *tile, -(ptrdiff_t)(band.most_height * KEPT_TILE * sizeof *tile));
+        prefetch_ahead(tile + first * KEPT_TILE / TILE, KEPT_TILE / 2 * sizeof *tile,
+                       -(ptrdiff_t)(band.most_height * KEPT_TILE * sizeof *tile));
         UNROLLED (size_t j = first; j < first + TILE / 2; j++) {
           const WideComplex entries = unpack(tile, j);
           re[j] = re[j] + entries.re * x.re - entries.im * x.im;

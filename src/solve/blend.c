@@ -4,14 +4,13 @@
      J^-1 ~ P^-1 (G + (I - G) M P^-1),   G = g^2 A^-2,   g = |det A|^(1 / stages).
 
    That is exact for the softest and for the stiffest modes, and in between leaves eigenvalues from
-   0.75 to 1 for gauss4 and from 0.4 for radau5. */
+   0.75 to 1 for gauss4 and from 0.4 for radau5. It serves where diagonalised.h does not. */
 #include "solve/blend.h"
 
 #include "linalg/dense.h"
 #include "linalg/vector.h"
 #include "solve/diagonalised.h"
 
-#include <stdlib.h>
 /* Up to this (g h omega)^2, the diagonal of P is as good as its factor. */
 static const double INERTIA_DOMINATES = 0.05;
 
@@ -21,8 +20,8 @@ struct Blend {
   double *mixture, gamma; /* G and g */
   Preconditioner *preconditioner;
   Diagonalised *diagonalised; /* NULL if the table or the model does not suit that */
-  bool is_diagonalised; /* at the last build */
-  double stiffness; /* the largest K_ii / M_ii at the last build */
+  bool is_diagonalised;       /* at the last build */
+  double stiffness;           /* the largest K_ii / M_ii at the last build */
   double *masses, *product, *remainders, *weights;
   const double **terms;
 };
@@ -50,12 +49,13 @@ Blend *blend_create(Arena *arena, const Model *model, size_t count, const double
                    .count = count,
                    .mixture = NEW(arena, double, count *count),
                    .preconditioner = preconditioner_create(arena, model, work),
-                   .diagonalised = diagonalised_create(arena, model, count, matrix, work),
                    .masses = NEW(arena, double, model->size),
                    .product = NEW(arena, double, model->size),
                    .remainders = NEW(arena, double, count * model->size),
                    .weights = NEW(arena, double, count + 1),
                    .terms = NEW(arena, const double *, count + 1)};
+  blend->diagonalised =
+      diagonalised_create(arena, model, count, matrix, blend->preconditioner, work);
   matrix_diagonal(&model->mass, blend->masses);
   find_mixture(arena, blend, matrix);
   return blend;
@@ -68,27 +68,27 @@ static bool inertia_dominates(const Blend *blend, double position_weight) {
          (!model->damping || model->damping->form == MATRIX_DIAGONAL);
 }
 
-static bool build_for(Blend *blend, const Stage *stage, PreconditionerKind kind, double gamma) {
-  return preconditioner_build(blend->preconditioner, kind, stage->time, stage->position,
-                              gamma * gamma * fabs(stage->position_weight), gamma * stage->velocity_weight);
-}
-
 bool blend_build(Blend *blend, const Stage *stage) {
   const double position_weight = blend->gamma * blend->gamma * fabs(stage->position_weight);
   const bool is_diagonal = inertia_dominates(blend, position_weight);
   blend->is_diagonalised = !is_diagonal && blend->diagonalised;
-  const double gamma = blend->is_diagonalised ? diagonalised_real_eigenvalue(blend->diagonalised) : blend->gamma;
-  if (!build_for(blend, stage, is_diagonal || gamma == 0 ? PRECONDITIONER_DIAGONAL : PRECONDITIONER_ROUGH, gamma)) {
+  const double real =
+      blend->is_diagonalised ? diagonalised_real_eigenvalue(blend->diagonalised) : 0;
+  const double gamma = real != 0 ? real : blend->gamma;
+  const bool needs_factor = blend->is_diagonalised ? real != 0 : !is_diagonal;
+  if (!preconditioner_build(
+          blend->preconditioner, needs_factor ? PRECONDITIONER_ROUGH : PRECONDITIONER_DIAGONAL,
+          stage->time, stage->position, gamma * gamma * fabs(stage->position_weight),
+          gamma * stage->velocity_weight)) {
     return false;
   }
-  const Matrix *const stiffness = preconditioner_stiffness(blend->preconditioner);
-  matrix_diagonal(stiffness, blend->product);
+  matrix_diagonal(preconditioner_stiffness(blend->preconditioner), blend->product);
   blend->stiffness = 0;
   for (size_t i = 0; i < blend->model->size; i++) {
     blend->stiffness = fmax(blend->stiffness, fabs(blend->product[i]) / blend->masses[i]);
   }
   if (blend->is_diagonalised) {
-    return diagonalised_build(blend->diagonalised, stage, stiffness, position_weight * blend->stiffness > atof(getenv("P")));
+    return diagonalised_build(blend->diagonalised, stage);
   }
   return !is_diagonal || inertia_dominates(blend, position_weight) || blend_build(blend, stage);
 }
@@ -98,7 +98,7 @@ void blend_apply(Blend *blend, const double *residuals, double *corrections) {
   const size_t size = blend->model->size;
   const size_t count = blend->count;
   if (blend->is_diagonalised) {
-    diagonalised_apply(blend->diagonalised, blend->preconditioner, residuals, corrections);
+    diagonalised_apply(blend->diagonalised, residuals, corrections);
     return;
   }
   if (count == 1) {

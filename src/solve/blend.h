@@ -1,5 +1,5 @@
-/* An approximate inverse of the Jacobian of coupled stages of M a + C v + grad V = 0, from one
-   symmetric factor of a single stage's size. */
+/* An approximate inverse of the Jacobian of coupled stages of M a + C v + grad V = 0, from
+   symmetric factors of a single stage's size. */
 #pragma once
 
 #include "solve/solver.h"

@@ -14,6 +14,7 @@ static const double WIDEST_BAND = 400;
 
 struct Diagonalised {
   const Model *model;
+  Preconditioner *preconditioner;
   Work *work;
   Arena arena; /* of the factors, which are made when first needed */
   size_t count, pair_count;
@@ -41,9 +42,11 @@ static bool is_narrow(const Pattern *pattern) {
 }
 
 Diagonalised *diagonalised_create(Arena *arena, const Model *model, size_t count,
-                                  const double *matrix, Work *work) {
+                                  const double *matrix, Preconditioner *preconditioner,
+                                  Work *work) {
   Diagonalised *const self = NEW(arena, Diagonalised, 1);
   *self = (Diagonalised){.model = model,
+                         .preconditioner = preconditioner,
                          .work = work,
                          .count = count,
                          .eigenvalues = NEW(arena, double, count),
@@ -78,9 +81,10 @@ static void create_factors(Diagonalised *self, bool is_precise) {
   }
 }
 
-bool diagonalised_build(Diagonalised *diagonalised, const Stage *stage, const Matrix *stiffness,
-                        bool is_precise) {
+bool diagonalised_build(Diagonalised *diagonalised, const Stage *stage) {
   Diagonalised *const self = diagonalised;
+  const Matrix *const stiffness = preconditioner_stiffness(self->preconditioner);
+  const bool is_precise = preconditioner_is_ill_conditioned(self->preconditioner);
   const Model *const model = self->model;
   if (!self->bands || is_precise > self->is_precise) {
     create_factors(self, is_precise);
@@ -114,8 +118,7 @@ static void transform(Diagonalised *self, const double *matrix, const double *x,
   }
 }
 
-void diagonalised_apply(Diagonalised *diagonalised, Preconditioner *preconditioner,
-                        const double *residuals, double *corrections) {
+void diagonalised_apply(Diagonalised *diagonalised, const double *residuals, double *corrections) {
   Diagonalised *const self = diagonalised;
   const size_t size = self->model->size;
   transform(self, self->inverse, residuals, self->modes);
@@ -124,7 +127,7 @@ void diagonalised_apply(Diagonalised *diagonalised, Preconditioner *precondition
   }
   if (self->count % 2) {
     double *const real = self->modes + (self->count - 1) * size;
-    preconditioner_apply(preconditioner, real, real);
+    preconditioner_apply(self->preconditioner, real, real);
   }
   transform(self, self->basis, self->modes, corrections);
 }

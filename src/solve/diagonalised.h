@@ -7,18 +7,17 @@
 
 typedef struct Diagonalised Diagonalised;
 
-/* NULL unless the matrix has complex eigenvalues, at most one real one, and a basis of eigenvectors,
-   and unless the model's band is narrow. */
+/* NULL unless the matrix has complex eigenvalues, at most one real one, and a basis of
+   eigenvectors, and unless the model's band is narrow. The preconditioner serves the real
+   eigenvalue. */
 Diagonalised *diagonalised_create(Arena *arena, const Model *model, size_t count,
-                                  const double *matrix, Work *work);
+                                  const double *matrix, Preconditioner *preconditioner, Work *work);
 
 /* The real eigenvalue; 0 if there is none. */
 double diagonalised_real_eigenvalue(const Diagonalised *diagonalised);
 
-/* Factors for the complex eigenvalues and the stage's weights. False if it cannot. */
-bool diagonalised_build(Diagonalised *diagonalised, const Stage *stage, const Matrix *stiffness,
-                        bool is_precise);
+/* Factors for the complex eigenvalues, with the stage's weights and the stiffness of the
+   preconditioner's last build. False if it cannot. */
+bool diagonalised_build(Diagonalised *diagonalised, const Stage *stage);
 
-/* The preconditioner is that of the real eigenvalue. */
-void diagonalised_apply(Diagonalised *diagonalised, Preconditioner *preconditioner,
-                        const double *residuals, double *corrections);
+void diagonalised_apply(Diagonalised *diagonalised, const double *residuals, double *corrections);

@@ -19,6 +19,7 @@ struct Preconditioner {
   Matrix stiffness, matrix;
   FactorCost factor_cost;
   PreconditionerKind kind;
+  bool is_ill_conditioned;
   double mass_multiple;        /* that made the last factored matrix positive definite */
   Factor *factor, *factors[2]; /* the one in use, and each by its FactorPrecision */
   double *masses, *reciprocals, *scratch;
@@ -127,6 +128,7 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
   }
 
   const Conditions conditions = estimate_conditions(self);
+  self->is_ill_conditioned = conditions.plain > SINGLE_PRECISION_LIMIT;
   if (kind == PRECONDITIONER_DIAGONAL ||
       (kind == PRECONDITIONER_CHEAPEST && diagonal_is_cheaper(self, conditions.diagonal))) {
     self->kind = PRECONDITIONER_DIAGONAL;
@@ -136,8 +138,7 @@ bool preconditioner_build(Preconditioner *preconditioner, PreconditionerKind kin
     }
     return true;
   }
-  const bool is_precise =
-      kind == PRECONDITIONER_PRECISE || conditions.plain > SINGLE_PRECISION_LIMIT;
+  const bool is_precise = kind == PRECONDITIONER_PRECISE || self->is_ill_conditioned;
   self->kind = is_precise ? PRECONDITIONER_PRECISE : PRECONDITIONER_ROUGH;
   return factor_with_enough_mass(self, is_precise ? FACTOR_PRECISE : FACTOR_ROUGH);
 }
@@ -174,6 +175,10 @@ PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner) {
 
 bool preconditioner_is_shifted(const Preconditioner *preconditioner) {
   return preconditioner->mass_multiple > 1;
+}
+
+bool preconditioner_is_ill_conditioned(const Preconditioner *preconditioner) {
+  return preconditioner->is_ill_conditioned;
 }
 
 double preconditioner_build_cost(const Preconditioner *preconditioner) {

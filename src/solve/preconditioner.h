@@ -33,8 +33,10 @@ void preconditioner_apply_each(Preconditioner *preconditioner, size_t count, con
 double preconditioner_iteration_cost(const Preconditioner *preconditioner, PreconditionerKind kind);
 
 /* These tell of the last build: its exact K, the kind that it came to, whether M had to be added,
-   and about how many iterations take as long as building it did. */
+   whether single precision is too little, and about how many iterations take as long as building it
+   did. */
 const Matrix *preconditioner_stiffness(const Preconditioner *preconditioner);
 PreconditionerKind preconditioner_kind(const Preconditioner *preconditioner);
 bool preconditioner_is_shifted(const Preconditioner *preconditioner);
+bool preconditioner_is_ill_conditioned(const Preconditioner *preconditioner);
 double preconditioner_build_cost(const Preconditioner *preconditioner);

@@ -1,5 +1,6 @@
 #include "check.h"
 #include "linalg/band.h"
+#include "linalg/complex_band.h"
 #include "linalg/factor.h"
 #include "linalg/fronts.h"
 #include "linalg/inverse.h"
@@ -105,6 +106,40 @@ static void check_band(const BandKernels *kernels, double tolerance) {
     assert_false(kernels->compute(band, &system.matrix));
     arena_free(&arena);
   }
+}
+
+/* The matrix is A + i B, where B has the sizes of A's entries. */
+static void check_complex_band(const ComplexBandKernels *kernels, double tolerance) {
+  Random random = {{4, 5, 6}};
+  for (size_t trial = 0; trial < 24; trial++) {
+    Arena arena = {0};
+    const System system = random_system(&arena, &random, 1 + trial * trial, 1 + trial % 3,
+                                        (size_t)random_between(&random, 1, 60),
+                                        pow(10, random_between(&random, -60, 60)));
+    const size_t size = system.matrix.size;
+    const Matrix imaginary = matrix_scaled(&arena, &system.matrix, 1);
+    for (size_t k = 0; k < pattern_value_count(imaginary.pattern); k++) {
+      imaginary.values[k] = fabs(imaginary.values[k]);
+    }
+    double *const x = NEW(&arena, double, 2 * size); /* (A + i B) (1 + 2 i) solution */
+    matrix_multiply(&imaginary, system.solution, x + size);
+    vector_add_scaled(size, system.right, -2, x + size, x);
+    vector_add_scaled(size, x + size, 2, system.right, x + size);
+    ComplexBand *const band = kernels->create(&arena, imaginary.pattern);
+    assert_true(kernels->compute(band, &system.matrix, &imaginary));
+    kernels->solve(band, x);
+    vector_scale(size, 0.5, x + size, x + size);
+    assert_solves(&system, x, tolerance);
+    assert_solves(&system, x + size, tolerance);
+    arena_free(&arena);
+  }
+}
+
+TEST(complex_bands_solve_in_any_units) {
+  check_complex_band(&SINGLE_COMPLEX_BAND_baseline, 2e-3);
+  check_complex_band(&DOUBLE_COMPLEX_BAND_baseline, 1e-13);
+  check_complex_band(CHOOSE_KERNELS(SINGLE_COMPLEX_BAND), 2e-3);
+  check_complex_band(CHOOSE_KERNELS(DOUBLE_COMPLEX_BAND), 1e-13);
 }
 
 TEST(bands_solve_in_any_units_and_refuse_indefinite_matrices) {
@@ -233,6 +268,7 @@ TEST(vectors_of_every_length_add_up) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(bands_solve_in_any_units_and_refuse_indefinite_matrices),
+      cmocka_unit_test(complex_bands_solve_in_any_units),
       cmocka_unit_test(fronts_solve_in_any_units_and_refuse_indefinite_matrices),
       cmocka_unit_test(a_cube_is_dissected_and_fills_far_less_than_its_band),
       cmocka_unit_test(an_inverse_reaches_round_off_before_and_after_it_factors),
