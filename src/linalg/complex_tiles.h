@@ -131,7 +131,7 @@ static Tile invert_factor(Tile *tile) {
   Tile inverse = {0};
   for (size_t k = 0; k < TILE; k++) {
     inverse.column[k].re[k] = -1;
-    const double complex root = csqrt(CMPLX(tile->column[k].re[k], tile->column[k].im[k]));
+    const double complex root = csqrt(tile->column[k].re[k] + I * tile->column[k].im[k]);
     const double square = creal(root) * creal(root) + cimag(root) * cimag(root);
     const Real re = (Real)(-creal(root) / square), im = (Real)(cimag(root) / square);
     WideComplex lower = {0}, upper = {0};
@@ -239,14 +239,12 @@ static bool compute(ComplexBand *band, const Matrix *real, const Matrix *imagina
 /* -tile x */
 INLINE WideComplex apply_tile(const WideReal *tile, bool is_kept, const Real *re, const Real *im) {
   WideComplex sums[4];
-  UNROLLED (size_t j = 0; j < TILE || j < 4; j++) {
-    if (j < 4) {
-      sums[j] = (WideComplex){{0}, {0}};
-    }
-    if (j < TILE) {
-      subtract_multiple(&sums[j % 4], re[j], im[j],
-                        is_kept ? unpack(tile, j) : ((const Tile *)tile)->column[j]);
-    }
+  UNROLLED (size_t j = 0; j < 4; j++) {
+    sums[j] = (WideComplex){{0}, {0}};
+  }
+  UNROLLED (size_t j = 0; j < TILE; j++) {
+    subtract_multiple(&sums[j % 4], re[j], im[j],
+                      is_kept ? unpack(tile, j) : ((const Tile *)tile)->column[j]);
   }
   return (WideComplex){(sums[0].re + sums[1].re) + (sums[2].re + sums[3].re),
                        (sums[0].im + sums[1].im) + (sums[2].im + sums[3].im)};

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "fem/element.h"
-#include "fem/stress_wide.h"
 #include "fem/region.h"
+#include "fem/stress_wide.h"
 #include "linalg/vector.h"
 #include "solid/solid.h"
 
