@@ -278,11 +278,11 @@ bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
   return self->has_factor = false;
 }
 
-/* Between the start and a place just beside it, one halfway and the root, the corrections must
-   differ as the places do. */
+/* Between the start and a place just beside it, two on the way and the root, the corrections must
+   differ as the places do. Uneven shares keep a periodic force from hiding between them. */
 bool newton_leads_to(Newton *newton, const double *start, const double *root,
                      const double *weights) {
-  static const double SHARES[] = {1e-3, 0.5, 1};
+  static const double SHARES[] = {1e-3, 0.38, 0.71, 1};
   const size_t size = newton->problem.size;
   double *const place = newton->best, *const first = newton->first, *const miss = newton->weighted;
   if ((!newton->has_factor && !linearise(newton, root, false)) || !evaluate(newton, start)) {

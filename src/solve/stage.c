@@ -34,6 +34,7 @@ struct StageSolver {
   const double *matrix;
   Predictor **predictors; /* of each series */
   bool *is_astray;        /* whether its last solution was not seen to be the only one near */
+  bool *was_surprise;     /* of the same */
   double *guess, peak;    /* the largest acceleration so far */
   Minimiser *minimiser;   /* NULL where a stage is no minimum */
   bool is_small;          /* so that plain Newton is cheap */
@@ -67,6 +68,7 @@ static StageSolver *create(Arena *arena, const Model *model, SolverSettings sett
       .matrix = arena_copy(arena, matrix, count * count, sizeof *matrix),
       .predictors = NEW(arena, Predictor *, series_count),
       .is_astray = NEW(arena, bool, series_count),
+      .was_surprise = NEW(arena, bool, series_count),
       .is_small = stage_equations_are_small(model, count),
       .guess = NEW(arena, double, count *residual_size(model)),
       .last_position = NEW(arena, double, model_state_size(model)),
@@ -187,12 +189,15 @@ static bool is_reached_plainly(StageSolver *self, const Stage *stages, const dou
 
 typedef enum { DOUBT_NONE, DOUBT_INHERITED, DOUBT_SURPRISE, DOUBT_NO_SOLUTION } Doubt;
 
-/* Why x might be a far solution. A guess that follows a far one can lead smoothly to the next. */
+/* Why x might be a far solution. A guess that follows a far one can lead smoothly to the next, and
+   one good guess after a bad one can be luck. */
 static inline Doubt find_doubt(StageSolver *self, const Stage *stages, const double *x) {
   if (!self->is_small) {
     return DOUBT_NONE;
   }
-  const Doubt doubt = is_surprise(self, stages, x)      ? DOUBT_SURPRISE
+  const bool was_surprise = self->was_surprise[stages->series];
+  const bool surprises = self->was_surprise[stages->series] = is_surprise(self, stages, x);
+  const Doubt doubt = surprises || was_surprise         ? DOUBT_SURPRISE
                       : self->is_astray[stages->series] ? DOUBT_INHERITED
                                                         : DOUBT_NONE;
   self->is_astray[stages->series] = doubt != DOUBT_NONE && !is_reached_plainly(self, stages, x);
