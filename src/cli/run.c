@@ -14,6 +14,7 @@
 #include "runner/runners.h"
 #include "store/journal.h"
 #include "store/output.h"
+#include "store/results_file.h"
 #include "store/utf8.h"
 #include "study/user_scheme.h"
 
@@ -131,8 +132,11 @@ static bool do_runs(Campaign *campaign, Arena *arena, const RunList *runs) {
       LIST_PUSH(arena, missing, *run);
     }
   }
-  const Schedule schedule = {
-      .jobs = options->jobs, .progress = campaign->progress, .keep = keep, .context = campaign};
+  const Schedule schedule = {.jobs = options->jobs,
+                             .progress = campaign->progress,
+                             .keep = keep,
+                             .context = campaign,
+                             .when_idle = results_file_prepare};
   return missing.count == 0 || (journal_prepare(campaign->journal, campaign->error) &&
                                 scheduler_execute(&missing, &schedule));
 }

@@ -169,8 +169,13 @@ bool scheduler_execute(const RunList *runs, const Schedule *schedule) {
   };
   progress_begin_round(schedule->progress, runs);
 #pragma omp parallel num_threads((int)schedule->jobs)
-  work(&queue);
-
+  {
+    work(&queue);
+#pragma omp single nowait
+    if (schedule->when_idle) {
+      schedule->when_idle();
+    }
+  }
   arena_free(&arena);
   return !queue.has_failed;
 }

@@ -13,6 +13,9 @@ typedef struct {
   bool (*keep)(void *context, const Run *const *runs, const Record *records, size_t count,
                double seconds);
   void *context;
+
+  /* Called by the first thread that finds no run left. May be NULL. */
+  void (*when_idle)(void);
 } Schedule;
 
 /* Does the runs, longest first. False if `keep` was. */

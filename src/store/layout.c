@@ -14,8 +14,13 @@ static herr_t note_trouble(hid_t stack, void *context) {
   return 0;
 }
 
-hid_t layout_start(Trouble *trouble) {
+void results_file_prepare(void) {
   H5dont_atexit(); /* its handler crashes after a close that failed on a full disk */
+  H5open();
+}
+
+hid_t layout_start(Trouble *trouble) {
+  results_file_prepare();
   H5Eset_auto2(H5E_DEFAULT, note_trouble, trouble);
   const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
 

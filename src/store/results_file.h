@@ -7,6 +7,9 @@
 
 enum { RESULTS_FORMAT_VERSION = 1 };
 
+/* Optional: starts HDF5, which takes a tenth of a small study's time. */
+void results_file_prepare(void);
+
 /* Writes a new file and syncs it. Each table has a checksum. Equal results give equal bytes. */
 bool results_file_write(const Results *results, const uint64_t *checksums, const char *path,
                         Error *error);
