@@ -88,8 +88,23 @@ def consistent_mass() -> Iterator[Comparison]:
                          "a lumped mass", consistent, lumped, target, 1e-5)
 
 
+def coupled_stages() -> Iterator[Comparison]:
+    """The schemes differ by the error of `newmark`."""
+    for material in "linear", "neo_hookean":
+        gauss4, radau5, newmark = (
+            functools.partial(run_sweep, BOX.format(
+                end_time=0.5, mesh="41x7x7", material=material, young=500, load=GRAVITY,
+                sweep=f"scheme = {scheme}\nsteps = 100") + "[reference]\nscheme = none",
+                "--no-figures")
+            for scheme in ("gauss4", "radau5", "newmark"))
+        for name, ours, target in ("gauss4", gauss4, 0.6), ("radau5", radau5, 0.2):
+            yield Comparison(f"`{name}` on 41x7x7, `{material}`", "`newmark` at the same steps",
+                             ours, newmark, target, 1e-3)
+
+
 def whole_studies() -> Iterator[Comparison]:
     yield from references()
     yield from sudden_load()
     yield from stability()
     yield from consistent_mass()
+    yield from coupled_stages()
