@@ -794,6 +794,7 @@ USER_TESTS = \
   tests/scenes_test.py \
   tests/sequences_test.py \
   tests/solid_test.py \
+  tests/solver_test.py \
   tests/store_folder_test.py \
   tests/store_large_test.py \
   tests/store_test.py \

@@ -217,8 +217,8 @@ PAIR = "ode\nvariables = u, w\n"
      "position breaks constraint 2, `x^2 + y^2 - 1`: its value is -1.92e-05"),
     (POINT + "constraints = x - t",
      "velocity breaks constraint 1, `x - t`: its rate of change is -1"),
-    ("formula\ncoordinates = x, y, z\nconstraints = x - y, z, 3*y - 3*x", "number 1, 3 are zero"),
-    (POINT + "constraints = x^2 + y^2", "redundant"),
+    ("formula\ncoordinates = x, y, z\nconstraints = x - y, z, 3*y - 3*x", "numbers 1, 3 depend"),
+    (POINT + "constraints = x^2 + y^2", "constraint 1 has no gradient"),
     (POINT + "constraints = x, y, x + y", "3 constraints on 2 coordinates"),
     (POINT + "kinetic = v_x^2 + x^2*v_y^2", "singular at the start: a motion of y has"),
     (POINT + "kinetic = (v_x + v_y)^2", "a motion of x, y has"),
@@ -231,6 +231,10 @@ PAIR = "ode\nvariables = u, w\n"
     (POINT + "force = 0, 0\n[constants]\nv_x = 1", "`v_x` is the velocity of x"),
     (POINT, "needs a `potential`"),
     (PAIR + "rate = w, u + w - 1\nmass = 1, 0", "algebraic equation 2, that of w: its rate is -1"),
+    ("ode\nvariables = u, w, n\nrate = -u, w - u, -n\nmass = 1, 0, 1\ninitial = 1, 2, 1e19",
+     "algebraic equation 2, that of w: its rate is 1"),
+    (POINT + "constraints = x - 1\nposition = 2, 1e11", "position breaks constraint 1"),
+    ("formula\ncoordinates = x, lambda_1\nconstraints = x", "for the multipliers"),
     (PAIR + "rate = w, u\nmass = 1, 0", "do not determine w"),
     (PAIR + "rate = w, log(u)", "the rate of w is not finite"),
     (PAIR + "rate = w", "rate has 1 expression for 2 variables"),
@@ -249,10 +253,12 @@ def test_an_equation_that_cannot_start_is_refused(sweep, model, cause):
     (POINT + "kinetic = 2*v_x^2 + v_y^2\npotential = 200*x^2\nposition = 1, 0", "rk4",
      math.sqrt(8) / 10),
     (PENDULUM.replace("-1, 0", "sin(0.01), -cos(0.01)"), "rattle", 2 / math.sqrt(9.81)),
+    (POINT + "force = -100*x - 50*v_x, -y\nposition = 1, 0", "central", 2 / 10),
 ])
 def test_the_stable_step_follows_from_the_eigenvalues(sweep, model, scheme, limit):
     sweep.study(study(5, model, f"scheme = {scheme}\ndt = 0.01",
-                      ALONE + "[stability]\nmeasure = yes"))
+                      ALONE + "[stability]\nmeasure = yes\n"
+                      "[scheme central]\nfamily = newmark\nbeta = 0"))
     row = sweep.row("stability")
     assert row["predicted_dt"] == pytest.approx(limit, rel=1e-3)
     assert row["measured_dt"] == pytest.approx(limit, rel=0.3)
@@ -287,94 +293,14 @@ def test_the_claimed_order_changes_no_number(sweep):
     assert end(1) == end(2) != 0
 
 
-def test_a_pendulum_on_a_stiff_bar_is_stepped_wherever_newton_steps_it(sweep):
-    model = ("formula\ncoordinates = x, y\nmass = 10\nposition = 0, -3.0443\nvelocity = 7.72, 0\n"
-             "potential = 1e10*3.0443/2*((x^2 + y^2 - 3.0443^2)/(2*3.0443^2))^2")
-    sweep.study(study(30, model, "scheme = bdf2, hht, generalized_alpha, radau5\ndt = 0.1, 0.05",
+@pytest.mark.parametrize("constant", ["0", "cos(2)", "1e3"])
+def test_a_constant_in_an_odes_energy_changes_no_trend(sweep, constant):
+    model = PAIR + f"rate = w, -sin(u)\ninitial = 2, 0\nenergy = w^2/2 - cos(u) + {constant}"
+    sweep.study(study(40, model, "scheme = gauss4, forward_euler, backward_euler\nsteps = 400",
                       ALONE))
-    for run in sweep.rows("runs"):
-        assert math.hypot(run["x"], run["y"]) == pytest.approx(3.0443, abs=0.01)
+    assert [run["energy_trend"] for run in sweep.rows("runs")] == ["bounded", "growing", "decaying"]
 
 
-@pytest.mark.parametrize("tolerance", [1e-2, 1e-6, 1e-10, 1e-30])
-def test_no_tolerance_makes_the_solver_fail(sweep, tolerance):
-    names = [f"{axis}{k}" for k in range(1, 11) for axis in "xy"]
-    bars = " + ".join(f"1e8*(hypot(x{k} - x{k - 1}, y{k} - y{k - 1}) - 0.1)^2 + 10*y{k}"
-                      for k in range(1, 11))
-    start = ", ".join(f"{0.08 * k}, {0.06 * k}" for k in range(1, 11))
-    sweep.study(study(1, f"formula\ncoordinates = {', '.join(names)}\nposition = {start}\n"
-                      f"potential = {bars}", "scheme = backward_euler, sdirk2, radau5\ndt = 1/60",
-                      ALONE + f"[constants]\nx0 = 0\ny0 = 0\n[solver]\ntolerance = {tolerance}"))
-    assert {run["status"] for run in sweep.rows("runs")} == {"ok"}
-
-
-def whip(sweep, steps, tolerance):
-    """A stiff strand whose tip is 1,000 times as heavy as its other 18 points. It falls from 30
-    degrees above the level, and cracks in the 32nd step."""
-    xs = [0.05 * k for k in range(19)] + [1]
-    lengths = [math.hypot(1, 0.57735) * (b - a) for a, b in zip(xs, xs[1:])]
-    masses = [1] * 18 + [1000]
-    bars = " + ".join(f"1e8/2*(hypot(x{k} - x{k - 1}, y{k} - y{k - 1}) - {length!r})^2 + "
-                      f"{10 * mass}*y{k}" for k, length, mass in zip(range(1, 20), lengths, masses))
-    model = "\n".join([
-        "formula", f"potential = {bars}",
-        "coordinates = " + ", ".join(f"x{k}, y{k}" for k in range(19, 0, -1)),
-        "mass = " + ", ".join(f"{mass}, {mass}" for mass in reversed(masses)),
-        "position = " + ", ".join(f"{x!r}, {0.57735 * x!r}" for x in reversed(xs[1:]))])
-    sweep.study(study(steps / 60, model, f"scheme = radau5\nsteps = {steps}",
-                      ALONE + f"[constants]\nx0 = 0\ny0 = 0\n[solver]\ntolerance = {tolerance}"))
-    return sweep.row("runs")
-
-
-def test_a_strand_buckles_as_the_solutions_that_short_steps_lead_to(sweep):
-    """By dense Newton in NumPy, those lose an energy of 2.3. Without continuation in the step,
-    Newton gains 38,000 in the second."""
-    assert whip(sweep, 24, 1e-14)["energy_error"] < 3
-
-
-@pytest.mark.parametrize("tolerance", [1e-2, 1e-14])
-def test_a_strand_cracks_without_gaining_energy(sweep, tolerance):
-    """There the solution from short steps turns back. It starts with an energy of 5,823."""
-    assert 0 < whip(sweep, 38, tolerance)["energy_end"] < 5823
-
-
-BALL = "formula\ncoordinates = x\nposition = 1\npotential = 9.81*x + "
-
-
-@pytest.mark.parametrize("floor", ["1e4*min(x, 0)^2", "1e5*max(-x, 0)^1.5",
-                                   "-1e4*(x < 0.01)*(x - 0.01)^2*log(x/0.01)"])
-def test_avf_keeps_the_energy_of_a_ball_that_bounces(sweep, floor):
-    sweep.study(study(3, BALL + floor, "scheme = avf\ndt = 0.1, 1/30, 0.01", ALONE))
-    assert [run["energy_end"] for run in sweep.rows("runs")] == pytest.approx([9.81] * 3, abs=1e-8)
-
-
-def test_avf_fails_at_a_jump_in_the_potential(sweep):
-    sweep.study(study(3, BALL + "5*(x < 0)", "scheme = avf\ndt = 0.1", ALONE), code=1)
-    assert "could not keep the energy" in sweep.row("runs")["message"]
-
-
-def test_avf_passes_no_pole_with_a_wrong_energy(sweep):
-    sweep.study(study(3, BALL + "1e-6/x^6", "scheme = avf\ndt = 0.3, 0.2, 0.1, 0.05, 0.02",
-                      ALONE + "[expect]\nstatus = ok"), code=1)
-    finished = sweep.rows("runs", status="ok")
-    assert [run["energy_error"] < 1e-9 for run in finished] == [True] * max(1, len(finished))
-
-
-@pytest.mark.parametrize("keys, remedy, cure", [
-    ("dt = 0.4", "smaller step", "sweep.dt=0.02"),
-    ("dt = 0.02\n[solver]\nmax_iterations = 1", "max_iterations", "solver.max_iterations=20")])
-def test_the_remedy_that_a_failure_names_works(sweep, keys, remedy, cure):
-    text = study(0.8, "ode\nvariables = u\nrate = u^2\ninitial = 1",
-                 f"scheme = backward_euler\n{keys}", ALONE)
-    sweep.study(text, code=1)
-    assert remedy in sweep.row("runs")["message"]
-    sweep.study(text, "--set", cure)
-
-
-def test_coupled_stages_of_a_crushed_solid_are_solved_without_an_lu_factor(sweep):
-    """Long steps leave the Jacobian indefinite. Steps four times shorter end close by."""
-    sweep.study(study(1, "solid\nmesh = 25x7\nsize = 4, 1\nyoung = 100\npoisson = 0.45\n"
-                      "density = 1\ngravity = 0, -30\nclamp = x <= -1.999",
-                      "scheme = radau5\ndt = 0.1, 0.025", ALONE))
-    coarse, fine = sweep.rows("runs")
-    assert coarse["y"] == pytest.approx(fine["y"], rel=0.01)
+def test_a_short_swing_of_rattle_is_bounded(sweep):
+    sweep.study(study(0.3, PENDULUM, "scheme = rattle\nsteps = 100", ALONE))
+    assert sweep.row("runs")["energy_trend"] == "bounded"

@@ -254,7 +254,7 @@ static bool is_root_of_kink(const Graph *graph, Node node) {
 }
 
 static NodeId one_for_zero(Graph *graph, NodeId id) {
-  const NodeId is_zero = graph_apply(graph, operation_find("==", 2), id, graph_number(graph, 0));
+  const NodeId is_zero = graph_apply(graph, OP_EQUAL, id, graph_number(graph, 0));
   return graph_apply(graph, OP_ADD, id, is_zero);
 }
 

@@ -21,6 +21,9 @@ typedef enum {
   OP_SQRT,
   OP_SIN,
   OP_COS,
+  OP_ABS,
+  OP_EXPM1,
+  OP_EQUAL,
   OP_PEAK,  /* max(a, |b|), for an a that is not negative; no text can name it */
   OP_FUSED, /* a + b, where b is a product that is not rounded; only for native_loop_create */
 } Operation;

@@ -24,7 +24,7 @@ static double highest_frequency(const Problem *problem, const Record *record) {
 
 /* The stiffness at the start may be far from that on the way, as for a pendulum let go from high
    up; the ratio of velocities to positions is then the better guess. */
-static double fastest_frequency(const Problem *problem, const Record *record) {
+double fastest_frequency(const Problem *problem, const Record *record) {
   const double known = highest_frequency(problem, record);
   const double of_motion = record->outcome.velocity_scale / record->outcome.position_scale;
   return isfinite(of_motion) && of_motion > known ? of_motion : known;
@@ -50,6 +50,15 @@ static double limit_on_mode(const Scheme *scheme, Mode mode) {
              : INFINITY;
 }
 
+/* A scheme that treats positions and velocities differently sees an overdamped spring, and not each
+   of its two real eigenvalues. Their product is the spring's omega^2. */
+static Mode as_seen_by(const Scheme *scheme, Mode mode, double stiffest) {
+  const bool is_real = mode.omega > 0 && mode.damping >= 2 * mode.omega;
+  return is_real && !(scheme->family->handles & FEATURE_FIRST_ORDER)
+             ? (Mode){stiffest, mode.omega + stiffest * stiffest / mode.omega}
+             : mode;
+}
+
 static double smaller_or_nan(double a, double b) {
   return isnan(a) || a < b ? a : b;
 }
@@ -66,8 +75,10 @@ double stable_step(const Problem *problem, const Scheme *scheme) {
   }
   if (model->equation) {
     double step = INFINITY;
-    for (size_t k = 0; k < COUNT(problem->frequencies->critical); k++) {
-      step = smaller_or_nan(step, limit_on_mode(scheme, problem->frequencies->critical[k]));
+    const Frequencies *const known = problem->frequencies;
+    for (size_t k = 0; k < COUNT(known->critical); k++) {
+      step = smaller_or_nan(
+          step, limit_on_mode(scheme, as_seen_by(scheme, known->critical[k], known->stiffest)));
     }
     return step;
   }

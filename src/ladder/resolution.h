@@ -16,3 +16,6 @@ bool scheme_takes_given_steps(const Scheme *scheme);
 /* The largest step that is stable on the fastest mode met so far, and on the slowest: 0 if none is,
    INFINITY if all are, and NaN where that cannot be told. */
 double stable_step(const Problem *problem, const Scheme *scheme);
+
+/* About the highest omega that a run met. */
+double fastest_frequency(const Problem *problem, const Record *record);

@@ -18,6 +18,7 @@ static const double NOTHING_NEW = 1e-12;
 
 typedef struct {
   const Model *model;
+  bool is_damped;
   Residual at;
   Lu *lu;
 } Jacobian;
@@ -61,8 +62,9 @@ static void apply(const Jacobian *jacobian, const double *change, double *rate) 
   for (size_t k = 0; k < sparsity->count; k++) {
     const size_t column = sparsity->columns[k];
     if (!is_constraint(model, sparsity->rows[k]) && !residual_is_algebraic(model, column)) {
-      lower[sparsity->rows[k]] -= jacobian->at.by_position[k] * change[column] +
-                                  jacobian->at.by_rest[k] * change[positions + column];
+      lower[sparsity->rows[k]] -=
+          jacobian->at.by_position[k] * change[column] +
+          (jacobian->is_damped ? jacobian->at.by_rest[k] * change[positions + column] : 0);
     }
   }
   lu_solve(jacobian->lu, lower);
@@ -107,11 +109,11 @@ static size_t project(Arena *arena, const Jacobian *jacobian, size_t size, doubl
   }
 }
 
-Eigenvalues eigenvalues_at(const Model *model, double time, const double *state) {
+static Eigenvalues find(const Model *model, bool is_damped, double time, const double *state) {
   Arena arena = {0};
   const size_t size = model_state_size(model);
   Eigenvalues found = {.is_whole = size <= MOST_EIGENVALUES};
-  Jacobian jacobian = {model, .at = residual_create(&arena, model, true)};
+  Jacobian jacobian = {model, is_damped, .at = residual_create(&arena, model, true)};
   const size_t room = (found.is_whole ? size : MOST_EIGENVALUES) * MOST_EIGENVALUES;
   double *const matrix = NEW(&arena, double, room);
   if (linearise(&arena, &jacobian, time, state)) {
@@ -130,4 +132,12 @@ Eigenvalues eigenvalues_at(const Model *model, double time, const double *state)
   }
   arena_free(&arena);
   return found;
+}
+
+Eigenvalues eigenvalues_at(const Model *model, double time, const double *state) {
+  return find(model, true, time, state);
+}
+
+Eigenvalues eigenvalues_undamped_at(const Model *model, double time, const double *state) {
+  return find(model, false, time, state);
 }

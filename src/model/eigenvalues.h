@@ -15,3 +15,6 @@ typedef struct {
 
 /* The multipliers of the state need not be right. */
 Eigenvalues eigenvalues_at(const Model *model, double time, const double *state);
+
+/* The same for a second-order equation, as if no force changed with the velocities. */
+Eigenvalues eigenvalues_undamped_at(const Model *model, double time, const double *state);

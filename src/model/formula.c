@@ -8,6 +8,9 @@
 #include "model/start_check.h"
 #include "model/typed_equation.h"
 
+#include <ctype.h>
+#include <string.h>
+
 static const Key KEYS[] = {
     {"coordinates", KEY_WORDS, .is_required = true, .example = "x, y",
      .help = "their names; the velocity of x is v_x"},
@@ -216,6 +219,14 @@ static bool constrain(Draft *draft, const Mechanics *mechanics) {
     LIST_PUSH(draft->arena, model->quantities,
               (Quantity){text_format(draft->arena, "lambda_%zu", k + 1), QUANTITY_POSITION,
                          2 * model->size + k, .count = 1});
+  }
+  for (size_t i = 0; i < model->size; i++) {
+    const char *const name = draft->names[i];
+    if (text_starts_with(name, "lambda_") && isdigit((unsigned char)name[strlen("lambda_")])) {
+      return REFUSE(draft->error, setting(draft->settings, "coordinates")->place,
+                    "names like `%s` are for the multipliers of the constraints; choose another",
+                    name);
+    }
   }
   return lagrange_compile(draft, mechanics);
 }

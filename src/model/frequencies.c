@@ -112,6 +112,17 @@ static Mode mode_of(const double *eigenvalue) {
 }
 
 /* The highest and the lowest mode at a state. Any of them may become one of `critical`. */
+static void meet_stiffness(const Model *model, double time, const double *state,
+                           Frequencies *known) {
+  if (model->features & FEATURE_FIRST_ORDER || known->critical[DAMPING_CLASSES - 1].omega == 0) {
+    return;
+  }
+  const Eigenvalues found = eigenvalues_undamped_at(model, time, state);
+  for (size_t i = 0; i < found.count; i++) {
+    known->stiffest = fmax(known->stiffest, mode_of(found.values[i]).omega);
+  }
+}
+
 static void survey_state(const Model *model, double time, const double *state, Mode *extremes,
                          Mode *critical) {
   const Eigenvalues found = eigenvalues_at(model, time, state);
@@ -143,6 +154,7 @@ static void survey_start(const Model *model, Frequencies *known) {
   Mode extremes[2];
   model_initial_state(model, state);
   survey_state(model, 0, state, extremes, known->critical);
+  meet_stiffness(model, 0, state, known);
   known->highest = extremes[0];
   known->lowest = extremes[1];
   known->knows_highest = known->knows_lowest = true;
@@ -197,6 +209,7 @@ static void meet_eigenvalues(const Model *model, Array times, Array positions, A
     }
     Mode extremes[2];
     survey_state(model, times.values[k], state, extremes, known->critical);
+    meet_stiffness(model, times.values[k], state, known);
     known->highest_met =
         extremes[0].omega > known->highest_met.omega ? extremes[0] : known->highest_met;
   }

@@ -25,7 +25,8 @@ typedef struct {
   /* Of an Equation, those met that may limit a step: the highest at each ratio of damping, and the
      one with the least damping for its omega^2. */
   Mode critical[DAMPING_CLASSES + 1];
-  Hash track; /* the last that was searched, and the highest omega on it */
+  double stiffest; /* if it is of second order and overdamped, its highest omega without damping */
+  Hash track;      /* the last that was searched, and the highest omega on it */
   double on_track;
 
   double of_one_unknown;

@@ -36,6 +36,28 @@ static bool read_numbers(Draft *draft, Matrix *masses) {
                          "one for each variable", &model->position, draft->error);
 }
 
+/* Half the sum of |y_i dE/dy_i| stands for a kinetic energy. It tells how much of E is in play,
+   which E itself does not: a constant may have been added to it. */
+static bool add_energies(Draft *draft, Terms *terms, Expressions energy) {
+  Graph *const graph = &terms->graph;
+  const NodeId whole = graph_add(graph, energy.items[0], NULL);
+  SlopeList slopes = {0};
+  if (!draft_differentiate(draft, graph, whole, energy.place, &slopes)) {
+    return false;
+  }
+  NodeId sum = graph_number(graph, 0);
+  for (size_t k = 0; k < slopes.count && slopes.items[k].variable < draft->model->position_size;
+       k++) {
+    const NodeId term =
+        graph_apply(graph, OP_MULTIPLY, slopes.items[k].variable, slopes.items[k].node);
+    sum = graph_apply(graph, OP_ADD, sum, graph_apply(graph, OP_ABS, term, term));
+  }
+  LIST_PUSH(&draft->scratch, terms->energies, whole);
+  LIST_PUSH(&draft->scratch, terms->energies,
+            graph_apply(graph, OP_MULTIPLY, graph_number(graph, 0.5), sum));
+  return true;
+}
+
 static bool compile(Draft *draft, const double *masses) {
   const size_t size = draft->model->position_size;
   Expressions rates, energy;
@@ -56,11 +78,7 @@ static bool compile(Draft *draft, const double *masses) {
     LIST_PUSH(&draft->scratch, terms.residuals,
               graph_apply(graph, OP_MULTIPLY, graph_number(graph, -1), rate));
   }
-  if (energy.count > 0) {
-    LIST_PUSH(&draft->scratch, terms.energies, graph_add(graph, energy.items[0], NULL));
-    LIST_PUSH(&draft->scratch, terms.energies, graph_number(graph, 0));
-  }
-  return terms_compile(draft, &terms);
+  return (energy.count == 0 || add_energies(draft, &terms, energy)) && terms_compile(draft, &terms);
 }
 
 static bool create(Arena *arena, const Settings *settings, Model *model, Error *error) {

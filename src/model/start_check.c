@@ -5,8 +5,14 @@
 #include "linalg/vector.h"
 #include "model/saddle.h"
 
-/* A miss counts from this share of what a change of the state by its own size would make. */
+#include <string.h>
+
+/* A miss counts from this share of what a change of each number by its own size would make. */
 static const double TOLERANCE = 1e-10;
+
+/* A zero may be typed as L*cos(pi/2). So no number counts as less than this share of the largest,
+   unless that is over 1: the largest may be in other units. */
+static const double LEAST_SHARE = 1e-3;
 
 /* An unknown has a part in a null vector from this share of the largest on. */
 static const double INVOLVED = 1e-4;
@@ -47,14 +53,17 @@ static const char *singular_part(Check *check, size_t first, size_t end) {
 static size_t find_miss(Check *check, const double *misses, const double *derivatives,
                         const double *part, size_t count) {
   const size_t size = check->sparsity.size;
-  double *const slopes = NEW(&check->draft->scratch, double, size);
+  const double largest = vector_largest(count, part);
+  const double least = largest > 0 ? fmin(1, LEAST_SHARE * largest) : 1;
+  double *const terms = NEW(&check->draft->scratch, double, size);
   for (size_t k = 0; k < check->sparsity.count; k++) {
-    slopes[check->sparsity.rows[k]] += isfinite(derivatives[k]) ? fabs(derivatives[k]) : 0;
+    const size_t column = check->sparsity.columns[k];
+    terms[check->sparsity.rows[k]] +=
+        fabs(derivatives[k]) * fmax(least, column < count ? fabs(part[column]) : 0);
   }
-  const double extent = vector_largest(count, part) > 0 ? vector_largest(count, part) : 1;
   size_t row = 0;
   while (row < size && (!residual_is_algebraic(check->model, row) ||
-                        fabs(misses[row]) <= TOLERANCE * slopes[row] * extent)) {
+                        fabs(misses[row]) <= TOLERANCE * terms[row])) {
     row++;
   }
   return row;
@@ -145,12 +154,17 @@ static bool check_constraints(Check *check) {
   }
   fill_saddle(check, false);
   const char *const numbers = singular_part(check, size, check->sparsity.size);
-  return !numbers ||
-         REFUSE(check->draft->error, place_of(check, "constraints"),
-                "the constraints are redundant at the start: the gradients of number "
-                "%s are zero or depend on each other. Leave one out, or start away from "
-                "the singular position",
-                numbers);
+  if (numbers && !strchr(numbers, ',')) {
+    return REFUSE(check->draft->error, place_of(check, "constraints"),
+                  "constraint %s has no gradient at the start. Write it so that it changes sign, "
+                  "as g does and g^2 does not, or start away from the singular position",
+                  numbers);
+  }
+  return !numbers || REFUSE(check->draft->error, place_of(check, "constraints"),
+                            "the constraints are redundant at the start: the gradients of numbers "
+                            "%s depend on each other. Leave one out, or start away from "
+                            "the singular position",
+                            numbers);
 }
 
 static bool check_mass(Check *check) {

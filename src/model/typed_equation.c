@@ -26,6 +26,13 @@ static inline void set_variables(const Typed *typed, const double *position, con
   copy(rest_count, rest, registers + position_count);
 }
 
+/* A finite force can have a slope that is not, as |v| v has 0/0 at rest. Any slope serves there. */
+static void clear_undefined(size_t count, double *slopes) {
+  for (size_t k = 0; slopes && k < count; k++) {
+    slopes[k] = isfinite(slopes[k]) ? slopes[k] : 0;
+  }
+}
+
 static void evaluate(const Model *model, double time, const double *position, const double *rest,
                      const double *rate, const Residual *out) {
   const Typed *const typed = model->private;
@@ -37,9 +44,11 @@ static void evaluate(const Model *model, double time, const double *position, co
     registers[equation->position_count + size + i] = rate ? rate[i] : 0;
   }
   double *const by_rest = out->by_rate ? out->by_rest : NULL;
-  tape_apply(
-      &typed->residual, registers, time, registers,
-      (TapeOutputs){out->residual, out->by_rate, by_rest, by_rest ? out->by_position : NULL});
+  double *const by_position = by_rest ? out->by_position : NULL;
+  tape_apply(&typed->residual, registers, time, registers,
+             (TapeOutputs){out->residual, out->by_rate, by_rest, by_position});
+  clear_undefined(equation->sparsity.count, by_rest);
+  clear_undefined(equation->position_count > 0 ? equation->sparsity.count : 0, by_position);
   for (size_t i = 0; equation->masses && rate && i < size; i++) {
     out->residual[i] += equation->masses[i] * rate[i];
   }

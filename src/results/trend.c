@@ -1,6 +1,7 @@
 #include "results/trend.h"
 
 #include "judge/round_off.h"
+#include "ladder/resolution.h"
 
 /* The most drift, relative to the energy's terms, that is put down to a solver's tolerance. */
 static const double MOST_SOLVER_DRIFT = 1e-10;
@@ -42,6 +43,9 @@ static bool allows(const Job *job, double omega, double drift) {
 static bool is_within_swing(const Job *job, double drift) {
   const Problem *const problem = job->run.problem;
   const Model *const model = &problem->model;
+  if (model->equation) {
+    return drift <= WIDEST_SWING && allows(job, fastest_frequency(problem, job->record), drift);
+  }
   const double at_start = frequency_of_one_unknown(model, problem->frequencies);
   const double *const end = job->record->arrays[ARRAY_POSITION].values;
   return drift <= WIDEST_SWING &&

@@ -120,6 +120,8 @@ static void start(Arena *arena, Stepper *stepper) {
   loop->composite = rule_create_composite(arena, &loop->rules[PANEL_RULE]);
   loop->averaged.type = &AVERAGED;
   loop->averaged.private = loop;
+  /* A looser solve would lose the energy that the scheme is for. */
+  stepper->solver.tolerance = fmin(stepper->solver.tolerance, solver_default_tolerance(model));
   loop->solver = stage_solver_create(arena, &loop->averaged, stepper->solver, 1, &stepper->work);
 }
 

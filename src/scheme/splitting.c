@@ -165,10 +165,8 @@ static void trace_damped_drift(Trace *trace, double span, size_t unknown) {
   const NodeId rate =
       sketch_multiply(sketch, trace_damping(trace, unknown), trace_inverse_mass(trace, unknown));
   const NodeId exponent = sketch_scale(sketch, -span, rate);
-  const NodeId loss = sketch_scale(
-      sketch, -1, sketch_apply(sketch, operation_find("expm1", 5), exponent, exponent));
-  const NodeId is_free =
-      sketch_apply(sketch, operation_find("==", 2), rate, sketch_number(sketch, 0));
+  const NodeId loss = sketch_scale(sketch, -1, sketch_apply(sketch, OP_EXPM1, exponent, exponent));
+  const NodeId is_free = sketch_apply(sketch, OP_EQUAL, rate, sketch_number(sketch, 0));
   const NodeId reach = sketch_apply(
       sketch, OP_DIVIDE, sketch_apply(sketch, OP_ADD, loss, sketch_scale(sketch, span, is_free)),
       sketch_apply(sketch, OP_ADD, rate, is_free));

@@ -47,15 +47,23 @@ static const NodeId *nodes_of(const Trace *trace, Part part) {
   return trace->parameters + start_of(trace->model, part);
 }
 
+static size_t first_group_size(const Tape *tape) {
+  size_t size = 0;
+  for (size_t i = 0; tape && i < tape->groups->batch_count; i++) {
+    size += tape->batches.items[i].count;
+  }
+  return size;
+}
+
 size_t trace_force_size(const Model *model) {
   const Tape *const tape = tape_of(model, model->equation ? RESIDUAL_TAPE : POTENTIAL_TAPE);
   const bool is_plain = tape && model->multiplier_count == 0 &&
                         !(model->features & (FEATURE_VARYING_MASS | FEATURE_ALGEBRAIC));
-  size_t size = is_plain;
-  for (size_t i = 0; is_plain && i < tape->groups->batch_count; i++) {
-    size += tape->batches.items[i].count;
-  }
-  return size;
+  return is_plain ? 1 + first_group_size(tape) : 0;
+}
+
+size_t trace_energy_size(const Model *model) {
+  return first_group_size(tape_of(model, ENERGY_TAPE));
 }
 
 Hash trace_shape(const Model *model) {

@@ -1,5 +1,5 @@
 /* A model's equation, written down as operations rather than computed. Each function here rounds
-   exactly as its namesake in motion.h or stepper.h does for a short state. */
+   exactly as its namesake in motion.h or stepper.h does. */
 #pragma once
 
 #include "expression/sketch.h"
@@ -20,6 +20,9 @@ typedef struct Trace {
 
 /* The operations in one force, or 0 if the model has no tape or no constant, diagonal mass. */
 size_t trace_force_size(const Model *model);
+
+/* Those that an Equation adds for its energy. */
+size_t trace_energy_size(const Model *model);
 
 /* Models of one shape have the same trace, and differ only in their parameters. */
 Hash trace_shape(const Model *model);

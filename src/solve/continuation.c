@@ -36,6 +36,10 @@ Continuation *continuation_create(Arena *arena, const Model *model, size_t count
   return self;
 }
 
+static bool is_first_order(const Continuation *self) {
+  return self->model->features & FEATURE_FIRST_ORDER;
+}
+
 static void pose(const Continuation *self, const Stage *stages, Passage passage) {
   if (!stage_equations_pose(self->equations, stages, passage.last_position)) {
     newton_forget(self->newton);
@@ -53,7 +57,7 @@ static void shorten(Continuation *self, Passage passage, const Stage *stage, dou
   *shortened = *stage;
   shortened->time = passage.last_time + share * (stage->time - passage.last_time);
   shortened->position = position;
-  shortened->position_weight *= self->model->features & FEATURE_FIRST_ORDER ? share : share * share;
+  shortened->position_weight *= is_first_order(self) ? share : share * share;
   shortened->velocity_weight *= share;
   if (stage->constrained) {
     shorten(self, passage, stage->constrained, share, self->count);
@@ -78,8 +82,10 @@ bool continuation_follow(Continuation *continuation, Passage passage, double *x)
     pose(self, self->shortened, passage);
     vector_copy(self->size, self->last, x);
     /* A large model's approximate factor may be all that holds up the first. */
-    const bool is_solved = (!self->is_small && newton_solve_nearby(self->newton, x)) ||
-                           solve_directly(self, share == 1, x);
+    bool is_solved = !self->is_small && newton_solve_nearby(self->newton, x);
+    /* A stride that overshoots may have left the solution, but on stiff springs all do. */
+    is_solved = is_solved || (solve_directly(self, share == 1, x) &&
+                              (!is_first_order(self) || newton_went_straight(self->newton)));
     stride = (share - reached) * (is_solved ? 1.5 : 0.5);
     if (is_solved) {
       vector_copy(self->size, x, self->last);

@@ -17,8 +17,16 @@ enum { DIRECT = 10 };
  */
 static const double FEW_DIGITS = 1e-6;
 
-/* No unknown's scale is below this share of the largest, whose rounding leaks into it. */
-static const double LEAST_SCALE = 1e-10;
+/* An unknown that is only the rounding of others must not swamp them in a norm. So its scale is at
+   least so many times its rounding, or that share of the largest scale. */
+static const double ABOVE_ROUNDING = 1e6, LEAST_SCALE = 1e-10;
+
+/* Past this, a weight would vanish and let any correction pass. */
+static const double OVERFLOWING_SCALE = 1e150;
+
+/* Far from a root, the scales may be too large and the Jacobian too steep, and either makes any
+   correction look small. So a round that moves further than this is confirmed by another. */
+static const double CLOSE = 1e-3;
 
 /* Terms that cancel inside a formula round by more than its derivatives tell. A correction that has
    stopped shrinking is put down to that below this share of the scale, or with a residual within
@@ -40,9 +48,10 @@ struct Newton {
   Work *work;
   Mixing mixing;
   Renewal renewal;
-  bool has_factor, has_stalled;
+  bool has_factor, has_stalled, went_straight;
   double leftover; /* as a share of the newest correction */
-  double *residual, *rounding;
+  Rounding rounding;
+  double *residual;
   double *stalled; /* the residual of the last search, if it stalled */
   double *noise;   /* the same of the roots that were accepted, fading */
   double *peaks;   /* of the roots so far */
@@ -53,9 +62,17 @@ struct Newton {
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work) {
   Newton *const self = NEW(arena, Newton, 1);
   *self = (Newton){problem, settings, work, .mixing = mixing_create(arena, problem.size)};
-  double **const vectors[] = {&self->residual, &self->rounding, &self->stalled,
-                              &self->noise,    &self->peaks,    &self->weights,
-                              &self->weighted, &self->best,     &self->first};
+  double **const vectors[] = {&self->residual,
+                              &self->rounding.residuals,
+                              &self->rounding.unknowns,
+
+                              &self->stalled,
+                              &self->noise,
+                              &self->peaks,
+                              &self->weights,
+                              &self->weighted,
+                              &self->best,
+                              &self->first};
   for (size_t k = 0; k < COUNT(vectors); k++) {
     *vectors[k] = NEW(arena, double, problem.size);
   }
@@ -64,6 +81,10 @@ Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings
 
 static double larger(double first, double second) {
   return first > second ? first : second;
+}
+
+static double smaller(double first, double second) {
+  return first < second ? first : second;
 }
 
 static bool evaluate(Newton *self, const double *x) {
@@ -95,12 +116,13 @@ static void weigh(Newton *self, const double *x, const double *correction) {
   for (size_t i = 0; i < size; i++) {
     weights[i] = larger(self->peaks[i], fabs(x[i] - correction[i]));
   }
-  const double least = larger(sqrt(DBL_MIN), self->problem.has_one_scale
-                                                 ? vector_length(size, weights) / sqrt((double)size)
-                                                 : LEAST_SCALE * vector_largest(size, weights));
+  const bool has_one_scale = self->problem.has_one_scale;
+  const double common = has_one_scale ? vector_length(size, weights) / sqrt((double)size)
+                                      : LEAST_SCALE * vector_largest(size, weights);
   for (size_t i = 0; i < size; i++) {
-    const double scale = self->problem.has_one_scale ? least : larger(weights[i], least);
-    weights[i] = 1 / (scale * scale * (double)size);
+    const double least = smaller(ABOVE_ROUNDING * self->rounding.unknowns[i], common);
+    const double scale = larger(sqrt(DBL_MIN), has_one_scale ? common : larger(weights[i], least));
+    weights[i] = scale < OVERFLOWING_SCALE ? 1 / (scale * scale * (double)size) : (double)NAN;
   }
 }
 
@@ -110,7 +132,7 @@ static double norm(const Newton *self, const double *correction) {
 
 static bool is_within_rounding(const Newton *self, double multiple) {
   for (size_t i = 0; i < self->problem.size; i++) {
-    if (!(fabs(self->residual[i]) <= multiple * self->rounding[i] + self->noise[i])) {
+    if (!(fabs(self->residual[i]) <= multiple * self->rounding.residuals[i] + self->noise[i])) {
       return false;
     }
   }
@@ -190,7 +212,6 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
         (is_fresh && self->problem.is_large && round.failures == PATIENCE &&
          blame_noise(self, size))) {
       vector_add_scaled(self->problem.size, x, -1, correction, x);
-      renewal_count_solve(&self->renewal, (double)round.done + 1);
       return ROUND_SOLVED;
     }
     if (round.failures == 0) {
@@ -210,30 +231,47 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
   return round.least < round.first / 4 ? ROUND_CLOSER : ROUND_STUCK;
 }
 
+static bool has_moved_far(Newton *self, const double *x) {
+  vector_add_scaled(self->problem.size, x, -1, self->first, self->weighted);
+  return !(norm(self, self->weighted) <= CLOSE);
+}
+
 bool newton_solve_nearby(Newton *newton, double *x) {
   newton->has_stalled = false;
   confine(newton, NULL, x);
-  uint64_t allowance = newton->settings.max_iterations;
-  for (bool is_fresh = !newton->has_factor || renewal_is_due(&newton->renewal); allowance > 0;
-       is_fresh = true) {
+  uint64_t allowance = newton->settings.max_iterations, when_factored = allowance;
+  for (bool is_fresh = !newton->has_factor || renewal_is_due(&newton->renewal); allowance > 0;) {
     if (is_fresh && !linearise(newton, x, false)) {
       return false;
     }
+    when_factored = is_fresh ? allowance : when_factored;
+    vector_copy(newton->problem.size, x, newton->first);
     const RoundEnd end = iterate(newton, x, is_fresh, &allowance);
-    if (end == ROUND_SOLVED || (end == ROUND_STUCK && is_fresh)) {
-      return newton->has_factor = end == ROUND_SOLVED;
+    if (end == ROUND_SOLVED && (newton->problem.is_large || !has_moved_far(newton, x))) {
+      renewal_count_solve(&newton->renewal, (double)(when_factored - allowance));
+      return true;
     }
+    if (end == ROUND_STUCK && is_fresh) {
+      break;
+    }
+    is_fresh |= end != ROUND_SOLVED;
   }
   return newton->has_factor = false;
 }
 
-/* A step that ends where the residual is undefined is halved until it does not. */
-static bool step_to_finite(Newton *self, double *x, const double *correction) {
+/* Deuflhard's natural monotonicity test, by the factor of the step's start. */
+static bool is_nearer_than(Newton *self, double size) {
+  self->problem.solve(self->problem.context, self->residual, self->first);
+  return norm(self, self->first) < size;
+}
+
+/* A step is halved until the residual is defined at its end, and if it is damped, smaller. */
+static bool take_step(Newton *self, bool is_damped, const double *correction, double *x) {
   memcpy(self->best, x, self->problem.size * sizeof *x);
   for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
     vector_add_scaled(self->problem.size, self->best, -ldexp(1, -halvings), correction, x);
     confine(self, self->best, x);
-    if (evaluate(self, x)) {
+    if (evaluate(self, x) && (!is_damped || is_nearer_than(self, norm(self, correction)))) {
       return true;
     }
   }
@@ -244,13 +282,14 @@ bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
   const double tolerance =
       fmin(FEW_DIGITS, attempt == ATTEMPT_WAYSIDE ? 1 : newton->settings.tolerance);
   const uint64_t most_iterations = newton->settings.max_iterations;
-  const uint64_t unconditional = attempt != ATTEMPT_WANDERING ? DIRECT
-                                 : newton->problem.is_large   ? 2 * DIRECT
-                                                              : most_iterations;
+  const uint64_t unconditional = attempt <= ATTEMPT_DIRECT  ? DIRECT
+                                 : newton->problem.is_large ? 2 * DIRECT
+                                                            : most_iterations;
   Newton *const self = newton;
   uint64_t shrinking = 0; /* how many corrections in a row were */
   self->mixing.count = 0;
   self->has_stalled = false;
+  self->went_straight = true;
   confine(self, NULL, x);
   bool is_finite = evaluate(self, x);
   for (uint64_t done = 0; done < most_iterations; done++) {
@@ -270,12 +309,17 @@ bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x) {
       vector_add_scaled(self->problem.size, x, -1, correction, x);
       return true;
     }
+    self->went_straight &= done == 0 || rate <= 0.5;
     shrinking = rate < 1 ? shrinking + 1 : 0;
-    is_finite = step_to_finite(self, x, correction);
+    is_finite = take_step(self, attempt == ATTEMPT_DAMPED, correction, x);
   }
   self->work->lacked_iterations |=
       shrinking >= TOO_FEW_TO_TELL || most_iterations <= TOO_FEW_TO_TELL;
   return self->has_factor = false;
+}
+
+bool newton_went_straight(const Newton *newton) {
+  return newton->went_straight;
 }
 
 /* Between the start and a place just beside it, two on the way and the root, the corrections must

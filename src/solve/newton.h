@@ -3,14 +3,20 @@
 
 #include "solve/solver.h"
 
+/* How much rounding may add to each residual; and to each unknown, in a correction of its own size.
+ */
+typedef struct {
+  double *residuals, *unknowns;
+} Rounding;
+
 typedef struct {
   size_t size;
   void *context;
   void (*residual)(void *context, const double *x, double *residual);
 
-  /* Factors the Jacobian at x, or unless `exactly` something near it, and writes how much rounding
-     may add to each residual. False if it is singular or not finite. */
-  bool (*linearise)(void *context, const double *x, bool exactly, double *rounding);
+  /* Factors the Jacobian at x, or unless `exactly` something near it, and writes its rounding.
+   * False if it is singular or not finite. */
+  bool (*linearise)(void *context, const double *x, bool exactly, Rounding rounding);
   void (*solve)(void *context, const double *residual, double *correction);
 
   /* Shortens the move from `from` to x where it would meet an obstacle; false if it need not. A
@@ -28,15 +34,19 @@ typedef enum {
   ATTEMPT_WAYSIDE,   /* as the next, but only to a few digits: for a root on the way to another */
   ATTEMPT_DIRECT,    /* past its first few corrections, it goes on only while they shrink */
   ATTEMPT_WANDERING, /* it goes on in the hope of coming upon a root */
+  ATTEMPT_DAMPED,    /* as the last, but with steps cut short where they overshoot */
 } Attempt;
 
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work);
 
 /* Both improve x in place, until the tolerance or the rounding of the residual stops them. The
    first keeps a factor from call to call, and gives up as soon as the root is not close. The second
-   is the textbook's, with the exact Jacobian and whole steps. */
+   is the textbook's, with the exact Jacobian. */
 bool newton_solve_nearby(Newton *newton, double *x);
 bool newton_solve_plainly(Newton *newton, Attempt attempt, double *x);
+
+/* Whether each correction of the last plain solve at least halved the one before. */
+bool newton_went_straight(const Newton *newton);
 
 /* Whether a correction from `start` by the kept factor leads most of the way to the root, as it
    does if the problem is nearly linear between them. The squares in a distance have those weights.

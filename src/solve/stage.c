@@ -2,10 +2,10 @@
 
    1. From an extrapolated guess, with a factor kept from earlier stages.
    2. By plain Newton, from each of the usual guesses. Unless the first of those leads straight to a
-      solution, both kinds of continuation are tried too. The nearest solution counts. All this is
+      solution, continuation is tried too. The nearest solution counts. All this is
       also done where the first way's solution came as a surprise, and might be a far one.
    3. Where it is a minimum, by descent to that, however far.
-   4. By letting plain Newton wander.
+   4. By letting plain Newton wander, and last by damping it.
 
    A large model skips the second but for following the solution, since it costs far more there. */
 #include "solve/stage.h"
@@ -155,22 +155,36 @@ static inline bool is_surprise(StageSolver *self, const Stage *stages, const dou
 }
 
 /* A body is expected to coast, and the nearest solution has the least acceleration, as in Gauss's
-   principle. A first-order state is expected to stay where it is, and its variables may have any
-   units. Gives the squared distance, and leaves weights for others. */
-static double remoteness(StageSolver *self, const double *x) {
-  double sum = 0;
+   principle. A first-order state is expected to stay where it is. Its variables may have any units,
+   so the two solutions that are compared set those. */
+static void weigh(StageSolver *self, const double *first, const double *second) {
   for (size_t i = 0; i < self->count; i++) {
     double *const weights = self->weights + i * self->stride;
     if (!is_first_order(self)) {
       matrix_diagonal(&self->model->mass, weights);
+      continue;
+    }
+    vector_copy(self->moved, stage_equations_position(self->equations, first, i), weights);
+    const double *const state = stage_equations_position(self->equations, second, i);
+    for (size_t j = 0; j < self->moved; j++) {
+      const double unit = fmax(fabs(weights[j]), fabs(state[j])) + fabs(self->last_position[j]);
+      weights[j] = unit > 1 / OVERFLOWING ? 1 / (unit * unit) : 0;
+    }
+  }
+}
+
+/* The squared distance, in those weights. */
+static double remoteness(StageSolver *self, const double *x) {
+  double sum = 0;
+  for (size_t i = 0; i < self->count; i++) {
+    if (!is_first_order(self)) {
       sum += matrix_quadratic_form(&self->model->mass, x + i * self->stride);
       continue;
     }
     const double *const state = stage_equations_position(self->equations, x, i);
     for (size_t j = 0; j < self->moved; j++) {
-      const double unit = fabs(state[j]) + fabs(self->last_position[j]);
-      weights[j] = unit > 1 / OVERFLOWING ? 1 / (unit * unit) : 0;
-      sum += weights[j] * (state[j] - self->last_position[j]) * (state[j] - self->last_position[j]);
+      const double move = state[j] - self->last_position[j];
+      sum += self->weights[i * self->stride + j] * move * move;
     }
   }
   return sum;
@@ -183,7 +197,7 @@ static bool is_reached_plainly(StageSolver *self, const Stage *stages, const dou
   } else {
     vector_clear(self->size, self->trial);
   }
-  remoteness(self, x);
+  weigh(self, x, x);
   return newton_leads_to(self->newton, self->trial, x, self->weights);
 }
 
@@ -216,11 +230,13 @@ static bool relax(StageSolver *self, const Stage *stages) {
   return continuation_relax(self->continuation, passage_to(self, stages), self->trial);
 }
 
-/* Makes the solution in `trial` the one in x, if it is nearer than that. */
-static void keep_if_nearer(StageSolver *self, double *nearest, double *x) {
-  const double distance = remoteness(self, self->trial);
-  if (distance < *nearest) {
-    *nearest = distance;
+/* Makes the solution in `trial` the one in x, if there is none or it is nearer than that. */
+static void keep_if_nearer(StageSolver *self, bool *has_solution, double *x) {
+  if (*has_solution) {
+    weigh(self, self->trial, x);
+  }
+  if (!*has_solution || remoteness(self, self->trial) < remoteness(self, x)) {
+    *has_solution = true;
     vector_copy(self->size, self->trial, x);
   }
 }
@@ -240,25 +256,28 @@ static bool solve_from(StageSolver *self, const Stage *stages, UsualGuess guess,
 /* For a small model. x holds the solution that is in doubt, if any. */
 static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doubt, double *x) {
   pose(self, stages);
-  double nearest = doubt != DOUBT_NO_SOLUTION ? remoteness(self, x) : INFINITY;
+  bool has_solution =
+      doubt != DOUBT_NO_SOLUTION && newton_solve_plainly(self->newton, ATTEMPT_DIRECT, x);
   self->is_astray[stages->series] = true;
-  bool is_direct = doubt == DOUBT_INHERITED;
+  bool is_direct = doubt == DOUBT_INHERITED, is_straight = is_direct;
   for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
     if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
       is_direct |= guess == NO_ACCELERATION;
-      keep_if_nearer(self, &nearest, x);
+      is_straight |= guess == NO_ACCELERATION && newton_went_straight(self->newton);
+      keep_if_nearer(self, &has_solution, x);
     }
+  }
+  /* An overshoot can carry Newton over a pole. */
+  if (!is_straight && (follow(self, stages) || (!is_direct && relax(self, stages)))) {
+    keep_if_nearer(self, &has_solution, x);
   }
   if (!is_direct) {
-    if (follow(self, stages) || relax(self, stages)) {
-      keep_if_nearer(self, &nearest, x);
-    }
     vector_clear(self->size, self->trial);
     if (relax(self, stages)) {
-      keep_if_nearer(self, &nearest, x);
+      keep_if_nearer(self, &has_solution, x);
     }
   }
-  if (nearest == INFINITY) {
+  if (!has_solution) {
     return false;
   }
   /* The factor should be this solution's. */
@@ -275,7 +294,7 @@ static bool solve_by_wandering(StageSolver *self, const Stage *stages) {
       return true;
     }
   }
-  return false;
+  return solve_from(self, stages, LAST_POSITION, ATTEMPT_DAMPED);
 }
 
 /* Whether the equation has no value even where the last stage was solved. It overwrites x. */

@@ -30,6 +30,7 @@ static const Kind KINDS[] = {
     {"formula", SWING "force = v_y, -v_x"},
     {"ode", "variables = x, y\nrate = y*cos(t), -#*x^3\ninitial = 1, #"},
     {"ode", "variables = x, y\nrate = y, -exp(x)\ninitial = #, 0\nenergy = y^2/2 + exp(x)"},
+    {"ode", "variables = y\nrate = -#*y\ninitial = 1\nenergy = y*exp(#*t)"},
     {"formula",
      "coordinates = " NAMES("x") ", " NAMES("y") ", " NAMES("z") "\nmass = #\npotential = " SPRINGS(
          "x", "y") " + " SPRINGS("y", "z") " + " SPRINGS("z", "x")},

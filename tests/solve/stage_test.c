@@ -71,6 +71,18 @@ static const Model *reacting_problem(Random *random) {
                                        slow, middle, slow, middle, fast, fast));
 }
 
+/* A diode on an oscillator, and a rate that saturates, in any units. */
+static const Model *switching_problem(Random *random) {
+  const double unit = decades(random, -12, 20);
+  return model_from(
+      "ode",
+      text_format(&arena,
+                  "variables = a, b, c, d\nmass = 1, 1, 0, 1\ninitial = 0, %g, 0, %g\nrate = b, "
+                  "-%g*a, (a - c)/%g - 1e-12*expm1(c/0.026), %g*(0.1 - %g*d/(%g + d))",
+                  decades(random, 0, 2), unit, decades(random, 0, 2), decades(random, 2, 4), unit,
+                  decades(random, 0, 1), unit * decades(random, -1, 0)));
+}
+
 /* Van der Pol's oscillator, with a mass that varies. */
 static const Model *relaxing_problem(Random *random) {
   return model_from("formula",
@@ -201,6 +213,14 @@ static bool is_same(const StageSolver *solver, const Stage *stages, const double
   return is_close;
 }
 
+/* Plain Newton stays there, unless rounding keeps it from ending. */
+static bool is_root(const StageSolver *solver, const Posed *posed, const double *x) {
+  double polished[MOST_UNKNOWNS];
+  vector_copy(solver->size, x, polished);
+  return solve_plainly(posed, polished) == PLAIN_FAILED ||
+         is_same(solver, posed->stages, x, polished);
+}
+
 /* After long wandering, a change in the last digits of the guess leads elsewhere. */
 static bool is_luck(const Posed *posed, const double *root) {
   const size_t total = posed->count * posed->size;
@@ -234,6 +254,10 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
       (end == PLAIN_NEARBY || !is_luck(&posed, plain))) {
     fail_msg("%s: gave up at t = %g, where plain Newton does not", context, stages->time);
   }
+  if (is_solved && vector_is_finite(solver->size, accelerations) &&
+      !is_root(solver, &posed, accelerations)) {
+    fail_msg("%s: accepted no root at t = %g", context, stages->time);
+  }
   /* Of two roots that are about as far, neither is the nearby one. */
   if (end == PLAIN_NEARBY && !is_same(solver, stages, accelerations, plain) &&
       !(reach(&posed, last, accelerations) < 1.1 * reach(&posed, last, plain))) {
@@ -262,9 +286,9 @@ static unsigned long from_environment(const char *name, unsigned long fallback) 
 }
 
 TEST(it_finishes_where_plain_newton_does_and_finds_its_nearby_root) {
-  const Model *(*const kinds[])(Random *) = {stiff_problem,    soft_problem,
-                                             buckling_problem, reacting_problem,
-                                             relaxing_problem, constrained_problem};
+  const Model *(*const kinds[])(Random *) = {
+      stiff_problem,    soft_problem,        buckling_problem, reacting_problem,
+      relaxing_problem, constrained_problem, switching_problem};
   const char *const names[] = {"backward_euler",
                                "bdf2",
                                "implicit_midpoint",

@@ -141,15 +141,13 @@ static const char *remedy(Arena *arena, const Execution *execution) {
   if (stepper->work.lacked_iterations) {
     return "raise [solver] max_iterations";
   }
-  return stepper->work.solved_share > 0
-             ? text_format(
-                   arena,
-                   "it could follow the solution over %.0f%% of the step; try a smaller step%s",
-                   floor(100 * stepper->work.solved_share), smoothing)
-             : text_format(arena,
-                           "try a smaller step, and check that the equation has a solution past "
-                           "that time%s",
-                           smoothing);
+  const double share = stepper->work.solved_share;
+  return text_format(
+      arena, "%stry a smaller step, and check that the equation has a solution past that time%s",
+      share > 0 ? text_format(arena, "it could follow the solution over %.0f%% of the step; ",
+                              floor(100 * share))
+                : "",
+      smoothing);
 }
 
 const char *timeout_message(Arena *arena, const Run *run, double time) {

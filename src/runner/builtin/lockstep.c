@@ -22,7 +22,7 @@ bool lockstep_can_take(const Scheme *scheme, const Model *model, const Clock *cl
     return false;
   }
   const size_t force_size = trace_force_size(model);
-  return force_size > 0 &&
+  return force_size > 0 && trace_energy_size(model) <= MOST_OPERATIONS &&
          (double)(force_size + model_unknowns(model)) * scheme_step_cost(scheme) <= MOST_OPERATIONS;
 }
 
@@ -51,9 +51,7 @@ static void write_step(Arena *arena, Lockstep *lockstep, const Clock *clock, Lay
   for (NodeId i = 0; i < stepper->state_size; i++) {
     next[layout.scales + i] = sketch_apply(sketch, OP_PEAK, layout.scales + i, next[i]);
   }
-  if (stepper->model->depends_on_time) {
-    next[layout.steps] = sketch_apply(sketch, OP_ADD, layout.steps, sketch_number(sketch, 1));
-  }
+  next[layout.steps] = sketch_apply(sketch, OP_ADD, layout.steps, sketch_number(sketch, 1));
   lockstep->step =
       native_loop_create(arena, sketch, next, layout.parameters, lockstep->state, lockstep->width);
   lockstep->force_count = trace.force_count;

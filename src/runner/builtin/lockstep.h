@@ -15,7 +15,7 @@ typedef struct {
 
   /* The rows, one after another. The first three have one for each component of the state. */
   double *state, *kept;
-  double *steps;    /* taken, where the time matters */
+  double *steps;    /* taken so far */
   double *scales;   /* the largest sizes so far */
   double *energies; /* the whole one and the kinetic one */
   double *faults;   /* NaN once an energy was not finite, and else 0 */
