@@ -57,6 +57,15 @@ def test_a_constant_that_only_a_template_names_tells_runs_apart(sweep):
     assert [row["x"] for row in sweep.rows("runs")] == [1, 2]
 
 
+def test_templates_that_are_programs_start_side_by_side(sweep):
+    """Linux runs no file that another run's child still has open for writing."""
+    write(sweep, "job.sh", "#!/bin/sh\necho x; echo {k}\n#" + "-" * 100000)
+    values = ", ".join(map(str, range(300)))
+    run(sweep, "run = ./job.sh\ntemplate = job.sh",
+        f"k = {values}\ndt = 1\n[constants]\nk = 0\n" + ALONE)
+    assert [row["x"] for row in sweep.rows("runs")] == list(range(300))
+
+
 @pytest.mark.parametrize("model, cause", [
     ("run = a {dt/kk}", "kk"), ("run = a {dt:s}", "format"), ("run = a {dt:.999f}", "format"),
     ("run = a\ntemplate = absent", "absent"), ("run = a\ninputs = absent", "absent"),

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -20,6 +21,16 @@ static void note_processors(void) {
 /* OMP_PROC_BIND ties this thread to one processor as OpenMP loads, which only this precedes. */
 __attribute__((section(".preinit_array"),
                used)) static void (*const AT_START)(void) = note_processors;
+
+static pthread_rwlock_t starting = PTHREAD_RWLOCK_INITIALIZER;
+
+void process_hold_starts(void) {
+  pthread_rwlock_wrlock(&starting);
+}
+
+void process_allow_starts(void) {
+  pthread_rwlock_unlock(&starting);
+}
 
 int process_start(const ProcessStart *start, pid_t *process) {
   posix_spawn_file_actions_t actions;
@@ -48,7 +59,9 @@ int process_start(const ProcessStart *start, pid_t *process) {
   cpu_set_t own_processors = {0};
   sched_getaffinity(0, sizeof own_processors, &own_processors);
   sched_setaffinity(0, sizeof given_processors, &given_processors);
+  pthread_rwlock_rdlock(&starting);
   const int failure = posix_spawnp(process, words[0], &actions, &attributes, words, environ);
+  pthread_rwlock_unlock(&starting);
   sched_setaffinity(0, sizeof own_processors, &own_processors);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);

@@ -16,6 +16,11 @@ typedef struct {
 /* Gives 0, or the errno value that says why the program did not start. */
 int process_start(const ProcessStart *start, pid_t *process);
 
+/* Hold starts while writing a program. A child that starts meanwhile has that file open until its
+   own exec, and Linux runs no file that is open for writing. */
+void process_hold_starts(void);
+void process_allow_starts(void);
+
 /* Waits for its end, and tells whether it exited with 0. */
 bool process_succeeds(pid_t process);
 

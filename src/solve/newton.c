@@ -17,16 +17,11 @@ enum { DIRECT = 10 };
  */
 static const double FEW_DIGITS = 1e-6;
 
-/* An unknown that is only the rounding of others must not swamp them in a norm. So its scale is at
-   least so many times its rounding, or that share of the largest scale. */
-static const double ABOVE_ROUNDING = 1e6, LEAST_SCALE = 1e-10;
+/* No unknown's scale is below this share of the largest, whose rounding leaks into it. */
+static const double LEAST_SCALE = 1e-10;
 
 /* Past this, a weight would vanish and let any correction pass. */
 static const double OVERFLOWING_SCALE = 1e150;
-
-/* Far from a root, the scales may be too large and the Jacobian too steep, and either makes any
-   correction look small. So a round that moves further than this is confirmed by another. */
-static const double CLOSE = 1e-3;
 
 /* Terms that cancel inside a formula round by more than its derivatives tell. A correction that has
    stopped shrinking is put down to that below this share of the scale, or with a residual within
@@ -35,6 +30,12 @@ static const double MOST_NOISE = 1e-7, HIDDEN_ROUNDING = 1e4;
 
 /* What is known of noise fades by this factor at each root. */
 static const double FADING = 0.99;
+
+/* The first correction may solve the linear unknowns, and tell nothing of the others' rate. */
+static const double FASTEST_RATE = 1e-4;
+
+/* A factor is suspect where its terms are so many times those at the last root. */
+static const double STEEP = 100;
 
 /* A kept factor whose first correction leaves more than this share is stale. */
 static const double STALE_RATE = 0.9;
@@ -48,30 +49,24 @@ struct Newton {
   Work *work;
   Mixing mixing;
   Renewal renewal;
-  bool has_factor, has_stalled, went_straight;
+  bool has_factor, has_served, has_stalled, went_straight;
   double leftover; /* as a share of the newest correction */
-  Rounding rounding;
-  double *residual;
-  double *stalled; /* the residual of the last search, if it stalled */
-  double *noise;   /* the same of the roots that were accepted, fading */
-  double *peaks;   /* of the roots so far */
-  double *weights; /* of the squares in a norm */
+  double *residual, *rounding;
+  double *usual_rounding; /* of the last factor that served a root */
+  double *stalled;        /* the residual of the last search, if it stalled */
+  double *noise;          /* the same of the roots that were accepted, fading */
+  double *peaks;          /* of the roots so far */
+  double *weights;        /* of the squares in a norm */
   double *weighted, *best, *first;
 };
 
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work) {
   Newton *const self = NEW(arena, Newton, 1);
   *self = (Newton){problem, settings, work, .mixing = mixing_create(arena, problem.size)};
-  double **const vectors[] = {&self->residual,
-                              &self->rounding.residuals,
-                              &self->rounding.unknowns,
+  double **const vectors[] = {&self->residual, &self->rounding, &self->usual_rounding,
 
-                              &self->stalled,
-                              &self->noise,
-                              &self->peaks,
-                              &self->weights,
-                              &self->weighted,
-                              &self->best,
+                              &self->stalled,  &self->noise,    &self->peaks,
+                              &self->weights,  &self->weighted, &self->best,
                               &self->first};
   for (size_t k = 0; k < COUNT(vectors); k++) {
     *vectors[k] = NEW(arena, double, problem.size);
@@ -81,10 +76,6 @@ Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings
 
 static double larger(double first, double second) {
   return first > second ? first : second;
-}
-
-static double smaller(double first, double second) {
-  return first < second ? first : second;
 }
 
 static bool evaluate(Newton *self, const double *x) {
@@ -98,6 +89,10 @@ static bool confine(const Newton *self, const double *from, double *x) {
 }
 
 static bool linearise(Newton *self, const double *x, bool exactly) {
+  if (self->has_served) {
+    vector_copy(self->problem.size, self->rounding, self->usual_rounding);
+  }
+  self->has_served = false;
   self->renewal = renewal_start(self->problem.linearise_cost);
   return self->has_factor =
              self->problem.linearise(self->problem.context, x, exactly, self->rounding);
@@ -117,11 +112,12 @@ static void weigh(Newton *self, const double *x, const double *correction) {
     weights[i] = larger(self->peaks[i], fabs(x[i] - correction[i]));
   }
   const bool has_one_scale = self->problem.has_one_scale;
-  const double common = has_one_scale ? vector_length(size, weights) / sqrt((double)size)
-                                      : LEAST_SCALE * vector_largest(size, weights);
+  const double largest = vector_largest(size, weights), most = self->problem.common_scale;
+  const double least =
+      larger(sqrt(DBL_MIN), has_one_scale ? vector_length(size, weights) / sqrt((double)size)
+                                          : LEAST_SCALE * (largest < most ? largest : most));
   for (size_t i = 0; i < size; i++) {
-    const double least = smaller(ABOVE_ROUNDING * self->rounding.unknowns[i], common);
-    const double scale = larger(sqrt(DBL_MIN), has_one_scale ? common : larger(weights[i], least));
+    const double scale = has_one_scale ? least : larger(weights[i], least);
     weights[i] = scale < OVERFLOWING_SCALE ? 1 / (scale * scale * (double)size) : (double)NAN;
   }
 }
@@ -132,7 +128,7 @@ static double norm(const Newton *self, const double *correction) {
 
 static bool is_within_rounding(const Newton *self, double multiple) {
   for (size_t i = 0; i < self->problem.size; i++) {
-    if (!(fabs(self->residual[i]) <= multiple * self->rounding.residuals[i] + self->noise[i])) {
+    if (!(fabs(self->residual[i]) <= multiple * self->rounding[i] + self->noise[i])) {
       return false;
     }
   }
@@ -182,13 +178,35 @@ static double measure_rate(Round *round, double size) {
   round->contraction = round->done > 0 ? size / round->last : 0;
   round->first = round->done > 0 ? round->first : size;
   round->last = size;
-  return round->done > 0 ? larger(round->contraction, former) : 0.5;
+  return round->done > 0 ? larger(FASTEST_RATE, larger(round->contraction, former)) : 0.5;
 }
 
 static bool linearising_is_quicker(const Newton *self, const Round *round) {
   return round->done > PATIENCE && round->failures == 0 &&
          log(round->least / self->settings.tolerance) * (double)round->done >
              log(round->first / round->least) * (2 * self->problem.linearise_cost + 8);
+}
+
+/* Where each unknown has its own scale, a stale factor can hide one behind the others. So a loose
+   tolerance may not end a round at a correction that is still large. */
+static bool may_end(const Newton *self, double size) {
+  return self->problem.has_one_scale || size <= MOST_NOISE;
+}
+
+/* A Jacobian from far up an exponential makes any correction look small, and any residual like
+   rounding. */
+static bool is_steep(const Newton *self) {
+  bool is_steeper = false;
+  for (size_t i = 0; i < self->problem.size; i++) {
+    is_steeper |= self->rounding[i] > STEEP * self->usual_rounding[i];
+  }
+  return is_steeper;
+}
+
+/* So does a scale that was taken from a wild first correction. */
+static bool had_wild_scale(Newton *self, const double *x, const double *correction, double size) {
+  weigh(self, x, correction);
+  return !(norm(self, correction) <= STEEP * size);
 }
 
 /* Unless it solves, it leaves x at the best point that it found. */
@@ -207,12 +225,17 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
     const double size = mixing_measure(&self->mixing, self->weighted);
     const double rate = measure_rate(&round, size);
     round.failures = size < round.least ? 0 : round.failures + 1;
-    if (meets_tolerance(self, self->settings.tolerance, size, rate) ||
+    if ((may_end(self, size) && meets_tolerance(self, self->settings.tolerance, size, rate)) ||
         (isfinite(size) && is_within_rounding(self, 1)) ||
         (is_fresh && self->problem.is_large && round.failures == PATIENCE &&
          blame_noise(self, size))) {
+      const bool is_suspect =
+          round.done > 0 &&
+          ((is_fresh && !self->problem.is_large && is_steep(self)) ||
+           (round.first > NEARLY_LINEAR && had_wild_scale(self, x, correction, size)));
       vector_add_scaled(self->problem.size, x, -1, correction, x);
-      return ROUND_SOLVED;
+      renewal_count_solve(&self->renewal, (double)round.done + 1);
+      return is_suspect ? ROUND_CLOSER : ROUND_SOLVED;
     }
     if (round.failures == 0) {
       round.least = size;
@@ -231,30 +254,19 @@ static RoundEnd iterate(Newton *self, double *x, bool is_fresh, uint64_t *allowa
   return round.least < round.first / 4 ? ROUND_CLOSER : ROUND_STUCK;
 }
 
-static bool has_moved_far(Newton *self, const double *x) {
-  vector_add_scaled(self->problem.size, x, -1, self->first, self->weighted);
-  return !(norm(self, self->weighted) <= CLOSE);
-}
-
 bool newton_solve_nearby(Newton *newton, double *x) {
   newton->has_stalled = false;
   confine(newton, NULL, x);
-  uint64_t allowance = newton->settings.max_iterations, when_factored = allowance;
-  for (bool is_fresh = !newton->has_factor || renewal_is_due(&newton->renewal); allowance > 0;) {
+  uint64_t allowance = newton->settings.max_iterations;
+  for (bool is_fresh = !newton->has_factor || renewal_is_due(&newton->renewal); allowance > 0;
+       is_fresh = true) {
     if (is_fresh && !linearise(newton, x, false)) {
       return false;
     }
-    when_factored = is_fresh ? allowance : when_factored;
-    vector_copy(newton->problem.size, x, newton->first);
     const RoundEnd end = iterate(newton, x, is_fresh, &allowance);
-    if (end == ROUND_SOLVED && (newton->problem.is_large || !has_moved_far(newton, x))) {
-      renewal_count_solve(&newton->renewal, (double)(when_factored - allowance));
-      return true;
+    if (end == ROUND_SOLVED || (end == ROUND_STUCK && is_fresh)) {
+      return newton->has_factor = end == ROUND_SOLVED;
     }
-    if (end == ROUND_STUCK && is_fresh) {
-      break;
-    }
-    is_fresh |= end != ROUND_SOLVED;
   }
   return newton->has_factor = false;
 }
@@ -361,6 +373,7 @@ void newton_forget(Newton *newton) {
 }
 
 const double *newton_accept(Newton *newton, const double *x) {
+  newton->has_served = true;
   for (size_t i = 0; i < newton->problem.size; i++) {
     newton->peaks[i] = larger(newton->peaks[i], fabs(x[i]));
     newton->noise[i] = larger(newton->has_stalled ? 2 * fabs(newton->stalled[i]) : 0,

@@ -3,20 +3,14 @@
 
 #include "solve/solver.h"
 
-/* How much rounding may add to each residual; and to each unknown, in a correction of its own size.
- */
-typedef struct {
-  double *residuals, *unknowns;
-} Rounding;
-
 typedef struct {
   size_t size;
   void *context;
   void (*residual)(void *context, const double *x, double *residual);
 
-  /* Factors the Jacobian at x, or unless `exactly` something near it, and writes its rounding.
-   * False if it is singular or not finite. */
-  bool (*linearise)(void *context, const double *x, bool exactly, Rounding rounding);
+  /* Factors the Jacobian at x, or unless `exactly` something near it, and writes how much rounding
+     may add to each residual. False if it is singular or not finite. */
+  bool (*linearise)(void *context, const double *x, bool exactly, double *rounding);
   void (*solve)(void *context, const double *residual, double *correction);
 
   /* Shortens the move from `from` to x where it would meet an obstacle; false if it need not. A
@@ -24,6 +18,7 @@ typedef struct {
   bool (*confine)(void *context, const double *from, double *x);
 
   double linearise_cost; /* in iterations */
+  double common_scale;   /* a larger unknown is taken to be in units of its own */
   bool is_large;         /* so that no plain search can tell noise from slow convergence */
   bool has_one_scale;    /* else the tolerance is relative to each unknown's own size */
 } RootProblem;

@@ -263,11 +263,12 @@ static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doub
   for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
     if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
       is_direct |= guess == NO_ACCELERATION;
-      is_straight |= guess == NO_ACCELERATION && newton_went_straight(self->newton);
+      is_straight |=
+          guess == NO_ACCELERATION && (!is_first_order(self) || newton_went_straight(self->newton));
       keep_if_nearer(self, &has_solution, x);
     }
   }
-  /* An overshoot can carry Newton over a pole. */
+  /* An overshoot can carry Newton over the pole of a rate. */
   if (!is_straight && (follow(self, stages) || (!is_direct && relax(self, stages)))) {
     keep_if_nearer(self, &has_solution, x);
   }

@@ -18,8 +18,9 @@
 /* A sum rounds by about this share of the sum of its terms' sizes. */
 static const double ROUNDING = 2 * DBL_EPSILON;
 
-/* One trial of rounding can come out far below the next. */
-static const double LEAK_MARGIN = 1e6;
+/* The variables of a first-order equation may have any units. Small ones are judged beside the
+   largest, as ahead of a front, but not beside a rate above this, as of molecules in a volume. */
+static const double COMMON_RATE = 1e5;
 
 /* A factor serves position weights up to so many times larger or smaller than its own. */
 static const double BLEND_MISMATCH = 16, LU_MISMATCH = 1.2;
@@ -71,6 +72,10 @@ static bool suits_lu(const Model *model, size_t count) {
 
 bool stage_equations_are_small(const Model *model, size_t count) {
   return !model->mesh && suits_lu(model, count);
+}
+
+static double common_scale(const StageEquations *self) {
+  return self->position_count > 0 ? (double)INFINITY : COMMON_RATE;
 }
 
 static void find_inverse(Arena *arena, StageEquations *self) {
@@ -178,7 +183,7 @@ static void bound_state(StageEquations *self, const Stage *stage) {
   }
 }
 
-static bool build_blend(StageEquations *self, const double *x, Rounding rounding) {
+static bool build_blend(StageEquations *self, const double *x, double *rounding) {
   if (!self->blend) {
     self->blend = blend_create(&self->arena, self->model, self->count, self->matrix, self->work);
   }
@@ -193,14 +198,14 @@ static bool build_blend(StageEquations *self, const double *x, Rounding rounding
   matrix_diagonal(&self->model->mass, self->position_sizes);
   for (size_t i = 0; i < self->count; i++) {
     for (size_t j = 0; j < self->size; j++) {
-      rounding.residuals[i * self->size + j] =
+      rounding[i * self->size + j] =
           ROUNDING * (self->rest_sizes[j] + self->position_sizes[j] * fabs(x[i * self->size + j]));
     }
   }
   return true;
 }
 
-static bool build_krylov(StageEquations *self, const double *x, Rounding rounding) {
+static bool build_krylov(StageEquations *self, const double *x, double *rounding) {
   if (!build_blend(self, x, rounding)) {
     return false;
   }
@@ -260,61 +265,44 @@ static void differentiate(StageEquations *self, const Stage *stage, size_t i, co
   }
 }
 
-/* product += J x, or |J| x */
-static void add_product(const StageEquations *self, bool by_size, const double *x,
-                        double *product) {
+/* Elimination mixes the rows, so the rounding of the noisiest unknown reaches even a row whose own
+   terms vanish, as across a straight chain. */
+static void add_leak(StageEquations *self, double *rounding) {
+  const size_t total = self->count * self->size;
+  double *const noise = self->moves;
+  uint64_t bits = 1;
+  for (size_t i = 0; i < total; i++) {
+    bits = bits * 6364136223846793005U + 1442695040888963407U; /* any signs: Knuth's generator */
+    noise[i] = bits >> 63 ? rounding[i] : -rounding[i];
+  }
+  lu_solve(self->lu, noise);
+  const double leak = ROUNDING * fmin(vector_largest(total, noise), ROUNDING * common_scale(self));
   const double *value = self->values;
-  for (double *rows = product; rows < product + self->count * self->size; rows += self->size) {
-    for (const double *part = x; part < x + self->count * self->size; part += self->size) {
-      for (size_t k = 0; k < self->sparsity.count; k++, value++) {
-        rows[self->sparsity.rows[k]] +=
-            (by_size ? fabs(*value) : *value) * part[self->sparsity.columns[k]];
+  for (double *rows = rounding; rows < rounding + total; rows += self->size) {
+    for (size_t j = 0; j < self->count; j++) {
+      for (size_t k = 0; k < self->sparsity.count; k++) {
+        rows[self->sparsity.rows[k]] += leak * fabs(*value++);
       }
     }
   }
 }
 
-/* Elimination mixes the rows, so the rounding of a large unknown can reach even a row whose own
-   terms vanish, as across a straight chain. A solve whose answer is known shows which it reaches.
- */
-static void add_leak(StageEquations *self, const double *x, Rounding rounding) {
-  const size_t total = self->count * self->size;
-  double *const answer = self->moves, *const miss = rounding.unknowns;
-  uint64_t bits = 1;
-  for (size_t i = 0; i < total; i++) {
-    bits = bits * 6364136223846793005U + 1442695040888963407U; /* any signs: Knuth's generator */
-    miss[i] = bits >> 63 ? rounding.residuals[i] : -rounding.residuals[i];
-    answer[i] = miss[i];
-  }
-  lu_solve(self->lu, answer);
-  const double noisiest = vector_largest(total, answer);
-  vector_add_scaled(total, x, 1 / ROUNDING, answer, answer);
-  add_product(self, false, answer, miss);
-  lu_solve(self->lu, miss);
-  for (size_t i = 0; i < total; i++) {
-    miss[i] = fabs(miss[i] - answer[i]);
-    answer[i] = ROUNDING * fmin(noisiest, LEAK_MARGIN * miss[i]);
-  }
-  add_product(self, true, answer, rounding.residuals);
-}
-
-static bool build_lu(StageEquations *self, const double *x, Rounding rounding) {
+static bool build_lu(StageEquations *self, const double *x, double *rounding) {
   if (!self->lu) {
     create_lu(self);
   }
   for (size_t i = 0; i < self->count; i++) {
     const Stage *const stage = &self->stages[i];
-    differentiate(self, stage, i, x, 0, rounding.residuals + i * self->size);
+    differentiate(self, stage, i, x, 0, rounding + i * self->size);
     if (stage->constrained) {
-      differentiate(self, stage->constrained, i, x, self->model->size,
-                    rounding.residuals + i * self->size);
+      differentiate(self, stage->constrained, i, x, self->model->size, rounding + i * self->size);
     }
   }
   self->work->factorizations++;
   if (!lu_factor(self->lu, self->values)) {
     return false;
   }
-  add_leak(self, x, rounding);
+  add_leak(self, rounding);
   return true;
 }
 
@@ -322,7 +310,7 @@ static double weight_of(const Stage *stage) {
   return stage_end(stage)->position_weight;
 }
 
-static bool linearise(void *context, const double *x, bool exactly, Rounding rounding) {
+static bool linearise(void *context, const double *x, bool exactly, double *rounding) {
   StageEquations *const self = context;
   self->built_weight = weight_of(self->stages);
   self->method = !exactly && !self->model->equation   ? BY_BLEND
@@ -383,6 +371,7 @@ RootProblem stage_equations_problem(StageEquations *equations) {
                        solve,
                        model->obstacle_count > 0 && model->type->confine ? confine : NULL,
                        .linearise_cost = has_potential ? BLEND_COST : LU_COST,
+                       .common_scale = common_scale(equations),
                        .is_large = !stage_equations_are_small(model, equations->count),
                        .has_one_scale = has_potential};
 }

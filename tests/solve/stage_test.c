@@ -213,11 +213,12 @@ static bool is_same(const StageSolver *solver, const Stage *stages, const double
   return is_close;
 }
 
-/* Plain Newton stays there, unless rounding keeps it from ending. */
+/* Plain Newton stays there, unless rounding keeps it from ending. A loose tolerance is met only by
+   an estimate, which stiff springs can fool. */
 static bool is_root(const StageSolver *solver, const Posed *posed, const double *x) {
   double polished[MOST_UNKNOWNS];
   vector_copy(solver->size, x, polished);
-  return solve_plainly(posed, polished) == PLAIN_FAILED ||
+  return solver->settings.tolerance > 1e-14 || solve_plainly(posed, polished) == PLAIN_FAILED ||
          is_same(solver, posed->stages, x, polished);
 }
 

@@ -1,6 +1,7 @@
 #include "runner/command/folder.h"
 
 #include "base/disk.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -146,7 +147,9 @@ const char *folder_create(Arena *arena, Call *call, const char **folder) {
     make_parents(&folders, place);
     folders.output = place;
   }
+  process_hold_starts();
   const char *const missing = fill_folder(&folders, call);
+  process_allow_starts();
   return missing
              ? text_format(arena, "cannot put %s in the run's folder: %s", missing, strerror(errno))
              : NULL;
