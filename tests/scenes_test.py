@@ -206,7 +206,8 @@ def test_no_implicit_step_passes_through_a_thin_wall(sweep, scheme):
     assert row["status"] == "ok" and row["y"] > -0.7 and row["clearance"] > 0
 
 
-@pytest.mark.parametrize("obstacle, name", [(WALL, "the obstacle wall"), (FLOOR, "the obstacle floor")])
+@pytest.mark.parametrize("obstacle, name",
+                         [(WALL, "the obstacle wall"), (FLOOR, "the obstacle floor")])
 def test_an_explicit_run_that_crosses_an_obstacle_has_diverged(sweep, obstacle, name):
     row = run(sweep, scene(obstacle, "scheme = verlet\nsteps = 30", young=1, velocity="0, -7"))
     assert row["status"] == "diverged" and f"crossed {name}" in row["message"]

@@ -53,7 +53,8 @@ def order_study() -> Iterator[Comparison]:
     for mesh in "45x11", "53x13", "105x25", "200x50", "100x100", "125x4":
         yield Comparison(f"The order study on {mesh}", "textbook",
                          ours(study(mesh, reference=NAMED_REFERENCE)),
-                         functools.partial(textbook, mesh, NINE_RUNS), 10 if mesh == "125x4" else 20)
+                         functools.partial(textbook, mesh, NINE_RUNS),
+                         10 if mesh == "125x4" else 20)
 
 
 def tutorial() -> Iterator[Comparison]:
