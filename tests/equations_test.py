@@ -304,3 +304,14 @@ def test_a_constant_in_an_odes_energy_changes_no_trend(sweep, constant):
 def test_a_short_swing_of_rattle_is_bounded(sweep):
     sweep.study(study(0.3, PENDULUM, "scheme = rattle\nsteps = 100", ALONE))
     assert sweep.row("runs")["energy_trend"] == "bounded"
+
+
+@pytest.mark.parametrize("rate, initial, end_time, end", [
+    ("w, 1e3*(1 - u^2)*w - u", "2, 0", 3000, -1.51061),
+    ("-u*(1.5e-18*w + 2.5e-6) + 2.1e-6, w*(0.6*u - 0.18) + 0.016*(1 + u)", "-1, 0", 7e5, 0.305791)])
+def test_a_reference_does_not_settle_on_an_unstable_branch(sweep, rate, initial, end_time, end):
+    """Van der Pol's oscillator and a ruby laser, where long steps of radau5 all do. The ends are
+    those of SciPy's LSODA."""
+    sweep.study(study(end_time, PAIR + f"rate = {rate}\ninitial = {initial}",
+                      "scheme = bdf2\nsteps = 200 .. 1600"))
+    assert sweep.row("runs", role="reference")["u"] == pytest.approx(end, abs=1e-5)

@@ -13,6 +13,9 @@ static const double BAR_MARGIN = 3;
 /* Two runs this share of the motion apart have parted. */
 static const double PARTED = 0.1;
 
+/* An adaptive run is taken to end within so many times its tolerance. */
+static const double TOLERANCE_GROWTH = 1e7;
+
 static Companion companion(Case *subject, const Job *coarse, const Job *fine) {
   if (!job_is_ok(coarse) || coarse->run.clock.dt > load_step(subject->problem)) {
     return (Companion){NAN, NAN};
@@ -86,6 +89,21 @@ static void hear_ladders(Case *subject, Attempt *candidate) {
   }
 }
 
+/* It is there to catch another motion, and not to improve on the bar. */
+static void hear_second_opinion(Case *subject, Attempt *candidate) {
+  const Job *const second = &candidate->second;
+  if (!job_is_ok(second)) {
+    return;
+  }
+  const double distance = ruler_distance(&subject->ruler, second->record, candidate->job.record);
+  const double doubt = TOLERANCE_GROWTH * second->run.clock.tolerance *
+                       (1 + ruler_scale(&subject->ruler, second->record));
+  candidate->is_disputed = distance > BAR_MARGIN * candidate->bar.size + doubt;
+  if (candidate->is_disputed) {
+    candidate->bar = (ErrorBar){distance, 1, .is_sharp = false};
+  }
+}
+
 /* The highest order that lasts from a solid's companions to the run, whatever they show. A step
    that ends at a load's jump takes in one side of it, which leaves an error of order 1. And a load
    stirs each mode a little: the next that an implicit run does not resolve soon outweigh the rest.
@@ -135,6 +153,7 @@ static void assess(Case *subject, Attempt *candidate) {
   candidate->solver_share = solver_estimate(subject, job);
   candidate->round_off = rounding_at_end(subject, job);
   candidate->printed = rounding_of_last_row(subject->trials.items[0], job->record);
+  hear_second_opinion(subject, candidate);
   hear_ladders(subject, candidate);
 }
 

@@ -121,10 +121,12 @@ typedef struct {
 /* A candidate for the reference, with the runs that size its error. */
 typedef struct {
   Job job, near, far, finer;
+  Job second;         /* an opinion by another kind of scheme, if any */
   const Swept *swept; /* the keys that describe it */
   ErrorBar bar;
   double solver_share, round_off, printed;
-  bool is_accused; /* by a ladder that closes in on something else */
+  bool is_accused;  /* by a ladder that closes in on something else */
+  bool is_disputed; /* by the second opinion */
   bool loses_modes;
 } Attempt;
 

@@ -140,6 +140,14 @@ static void attempt(Case *subject, Run run, double near, double far) {
   if (run.clock.tolerance == 0 && far < near) {
     candidate.far = request_like(subject, &run, far, 0);
   }
+  if (referee_of(subject) && !reference_is_named(subject)) {
+    const Demand demand = find_demand(subject);
+    const Candidate second = referee_of(subject)->second_opinion(&demand, candidate_of(&run));
+    if (second.scheme) {
+      candidate.second =
+          trial_request(subject->trials.items[0], run_of(subject, second), ROLE_CHECK);
+    }
+  }
   LIST_PUSH(subject->survey->arena, subject->attempts, candidate);
 }
 
@@ -267,7 +275,8 @@ static bool refine(Case *subject, double wanted) {
   const Candidate old = candidate_of(&last.job.run);
   const Demand demand = find_demand(subject);
   const Referee *const referee = referee_of(subject);
-  const double needed = pow(last.bar.size / wanted, 1 / fmax(1, last.bar.order));
+  const double needed = last.is_disputed ? (double)INFINITY
+                                         : pow(last.bar.size / wanted, 1 / fmax(1, last.bar.order));
   for (unsigned factor = needed <= 2 ? 2 : 4; factor >= 2; factor /= 2) {
     const Candidate candidate =
         following_loads(subject, &demand,
@@ -317,7 +326,8 @@ bool reference_improve(Case *subject) {
   }
   const Attempt *const chosen = reference_chosen(subject);
   const double wanted = wanted_error(subject);
-  if (isinf(wanted) || reference_error(subject) - chosen->round_off - chosen->printed <= wanted) {
+  if (isinf(wanted) || (!chosen->is_disputed &&
+                        reference_error(subject) - chosen->round_off - chosen->printed <= wanted)) {
     return false;
   }
   return tighten(subject, wanted) ||

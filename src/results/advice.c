@@ -63,8 +63,10 @@ static const char *about_missing_error(Arena *arena, const Case *subject) {
     return "there is no reference to measure errors against; set [reference] scheme = auto";
   }
   if (reference && !job_is_ok(&reference->job)) {
-    return text_format(arena, "the reference, %s at dt = %g, %s: %s; name another in [reference]",
-                       reference->job.run.scheme->name, reference->job.run.clock.dt,
+    const Clock *const clock = &reference->job.run.clock;
+    return text_format(arena, "the reference, %s at %s = %g, %s: %s; name another in [reference]",
+                       reference->job.run.scheme->name, clock->tolerance > 0 ? "tolerance" : "dt",
+                       clock->tolerance > 0 ? clock->tolerance : clock->dt,
                        STATUS_NAMES[reference->job.record->outcome.status],
                        reference->job.record->message);
   }

@@ -31,4 +31,8 @@ struct Referee {
 
   /* The last candidate would need `needed` times its steps, and is to get `factor` times. */
   Candidate (*finer)(const Demand *demand, Candidate last, double needed, double factor);
+
+  /* A run of another kind, where the candidate and its companions may share a fault. Without a
+     scheme where there is none. */
+  Candidate (*second_opinion)(const Demand *demand, Candidate candidate);
 };

@@ -131,7 +131,7 @@ static bool solve_by(Loop *loop, const Rule *rule, const Stage *stage, const Lin
   const size_t size = model->size;
   const double step = 2 * stage->velocity_weight;
   loop->in_use = rule;
-  stage_fall_back_on(loop->solver, loop->stepper->position);
+  stage_fall_back_on(loop->solver, stage->time - step / 2, loop->stepper->position);
   if (!stage_solve(loop->solver, stage, loop->acceleration)) {
     return false;
   }

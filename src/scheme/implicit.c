@@ -47,6 +47,12 @@ Implicit *implicit_create_coupled(Arena *arena, Stepper *stepper, size_t count,
                                             &stepper->work));
 }
 
+void implicit_start_step(Implicit *implicit, const Stepper *stepper, double time) {
+  if (implicit->position_count == 0 && !(stepper->model->features & FEATURE_ALGEBRAIC)) {
+    stage_fall_back_on(implicit->solver, time, stepper->position);
+  }
+}
+
 /* result = base + weight times the sum of A_ij w_j, where w_j is in the j-th of `states`. */
 static inline void add_row(const Implicit *self, size_t i, const double *base, double weight,
                            const double *states, double *result) {

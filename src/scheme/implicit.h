@@ -12,6 +12,10 @@ Implicit *implicit_create(Arena *arena, Stepper *stepper, size_t series_count);
 Implicit *implicit_create_coupled(Arena *arena, Stepper *stepper, size_t count,
                                   const double *matrix);
 
+/* Before a step's first stage. A first-order equation's solution is sought from that state, which
+   need not be a stage; but only a stage keeps algebraic equations. */
+void implicit_start_step(Implicit *implicit, const Stepper *stepper, double time);
+
 /* `bases` and `rates` hold one state's worth for each stage. `series` is that of a Stage. False if
    the solver gave up. */
 bool implicit_solve(Implicit *implicit, size_t series, const double *times, double weight,

@@ -121,6 +121,9 @@ static bool solve_block(Stepper *stepper, const Block *block, double time, doubl
   for (size_t i = 0; i < block->count; i++) {
     add_up(stepper, &loop->sums[block->first + i], loop->bases + i * size);
   }
+  if (block->first == 0 && (block->coupled || block->diagonal != 0)) {
+    implicit_start_step(block->coupled ? block->coupled : loop->implicit, stepper, time);
+  }
   if (block->coupled) {
     for (size_t i = 0; i < block->count; i++) {
       loop->times[i] =

@@ -253,40 +253,54 @@ static bool solve_from(StageSolver *self, const Stage *stages, UsualGuess guess,
   return newton_solve_plainly(self->newton, attempt, self->trial);
 }
 
-/* For a small model. x holds the solution that is in doubt, if any. */
-static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doubt, double *x) {
-  pose(self, stages);
-  bool has_solution =
-      doubt != DOUBT_NO_SOLUTION && newton_solve_plainly(self->newton, ATTEMPT_DIRECT, x);
-  self->is_astray[stages->series] = true;
-  bool is_direct = doubt == DOUBT_INHERITED, is_straight = is_direct;
-  for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
-    if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
-      is_direct |= guess == NO_ACCELERATION;
-      is_straight |=
-          guess == NO_ACCELERATION && (!is_first_order(self) || newton_went_straight(self->newton));
-      keep_if_nearer(self, &has_solution, x);
-    }
-  }
-  /* An overshoot can carry Newton over the pole of a rate. */
-  if (!is_straight && (follow(self, stages) || (!is_direct && relax(self, stages)))) {
-    keep_if_nearer(self, &has_solution, x);
-  }
-  if (!is_direct) {
-    vector_clear(self->size, self->trial);
-    if (relax(self, stages)) {
-      keep_if_nearer(self, &has_solution, x);
-    }
-  }
-  if (!has_solution) {
-    return false;
-  }
-  /* The factor should be this solution's. */
+/* The factor should be that of the solution. */
+static bool accept_polished(StageSolver *self, const Stage *stages, double *x) {
   vector_copy(self->size, x, self->trial);
   if (newton_solve_plainly(self->newton, ATTEMPT_DIRECT, self->trial)) {
     vector_copy(self->size, self->trial, x);
   }
   return accept(self, stages, x);
+}
+
+/* Growth can take a first-order state further than a spurious solution lies. So only those compete
+   that are reached from the last state: by Newton, and where that overshoots, by short steps. */
+static bool solve_from_last_state(StageSolver *self, const Stage *stages, double *x) {
+  bool has_solution = false;
+  if (solve_from(self, stages, LAST_POSITION, ATTEMPT_DIRECT)) {
+    keep_if_nearer(self, &has_solution, x);
+  }
+  if (!(has_solution && newton_went_straight(self->newton)) && follow(self, stages)) {
+    keep_if_nearer(self, &has_solution, x);
+  }
+  return has_solution;
+}
+
+/* For a small model. x holds the solution that is in doubt, if any. */
+static bool solve_for_nearest(StageSolver *self, const Stage *stages, Doubt doubt, double *x) {
+  pose(self, stages);
+  self->is_astray[stages->series] = true;
+  if (is_first_order(self) && solve_from_last_state(self, stages, x)) {
+    return accept_polished(self, stages, x);
+  }
+  bool has_solution =
+      doubt != DOUBT_NO_SOLUTION && newton_solve_plainly(self->newton, ATTEMPT_DIRECT, x);
+  bool is_direct = doubt == DOUBT_INHERITED;
+  for (UsualGuess guess = 0; guess < GUESS_COUNT; guess++) {
+    if (solve_from(self, stages, guess, ATTEMPT_DIRECT)) {
+      is_direct |= guess == NO_ACCELERATION;
+      keep_if_nearer(self, &has_solution, x);
+    }
+  }
+  if (!is_direct) {
+    if (follow(self, stages) || relax(self, stages)) {
+      keep_if_nearer(self, &has_solution, x);
+    }
+    vector_clear(self->size, self->trial);
+    if (relax(self, stages)) {
+      keep_if_nearer(self, &has_solution, x);
+    }
+  }
+  return has_solution && accept_polished(self, stages, x);
 }
 
 static bool solve_by_wandering(StageSolver *self, const Stage *stages) {
@@ -380,7 +394,8 @@ bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations
   return true;
 }
 
-void stage_fall_back_on(StageSolver *solver, const double *position) {
+void stage_fall_back_on(StageSolver *solver, double time, const double *position) {
+  solver->last_time = time;
   memcpy(solver->last_position, position, solver->moved * sizeof *position);
 }
 

@@ -21,8 +21,8 @@ StageSolver *stage_solver_create_coupled(Arena *arena, const Model *model, Solve
 bool stage_solve(StageSolver *solver, const Stage *stages, double *accelerations);
 
 /* Where a guess lands outside the equation's domain, the solver starts from the last solution. This
-   names another position for that, after the equation has changed. */
-void stage_fall_back_on(StageSolver *solver, const double *position);
+   names another start, with its time. */
+void stage_fall_back_on(StageSolver *solver, double time, const double *position);
 
 /* V at the last stage solved, where that costs no evaluation; else NaN. */
 double stage_potential(const StageSolver *solver);

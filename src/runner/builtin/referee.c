@@ -23,6 +23,10 @@ static const double FAR_FINER = 8;
  * times. */
 static const double FIRST_TOLERANCE = 1e-12, LEAST_TOLERANCE = 1e-15, MOST_REFINEMENT = 16;
 
+/* A swing lasts for so many times its damping's time, and a second opinion follows so much of it.
+ */
+static const double LASTING = 30, MOST_RADIANS = 1e4;
+
 /* A looser tolerance than this saves a solid's stages few iterations. */
 static const double LOOSEST_SOLVER = 1e-6;
 
@@ -286,4 +290,19 @@ static Candidate finer(const Demand *demand, Candidate last, double needed, doub
              : other;
 }
 
-const Referee BUILTIN_REFEREE = {usual_scheme, first, finer};
+/* Long implicit steps damp a mode that should grow, and pass over a fast transient, alike at every
+   step. An adaptive scheme sees those, but would also follow every swing of a fast, undamped mode.
+ */
+static Candidate second_opinion(const Demand *demand, Candidate candidate) {
+  const Problem *const problem = demand->problem;
+  if (candidate.tolerance > 0 || !scheme_is_implicit(candidate.scheme) ||
+      !may_be_adaptive(demand)) {
+    return (Candidate){0};
+  }
+  const Mode fastest = mode_highest(&problem->model, problem->frequencies);
+  const double radians = fastest.omega * fmin(problem->end_time, LASTING / fastest.damping);
+  return radians > MOST_RADIANS ? (Candidate){0}
+                                : (Candidate){scheme_find("rodas5p"), .tolerance = FIRST_TOLERANCE};
+}
+
+const Referee BUILTIN_REFEREE = {usual_scheme, first, finer, second_opinion};
