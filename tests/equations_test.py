@@ -315,3 +315,13 @@ def test_a_reference_does_not_settle_on_an_unstable_branch(sweep, rate, initial,
     sweep.study(study(end_time, PAIR + f"rate = {rate}\ninitial = {initial}",
                       "scheme = bdf2\nsteps = 200 .. 1600"))
     assert sweep.row("runs", role="reference")["u"] == pytest.approx(end, abs=1e-5)
+
+
+def test_automatic_steps_do_not_resolve_a_fast_decay(sweep):
+    """The reactions E5 of Enright, Hull and Lindberg start with one of 19,000 a second."""
+    model = ("ode\nvariables = a, b, c, d\ninitial = 0.00176, 0, 0, 0\nrate = "
+             "-7.89e-10*a - 1.1e7*a*c, 7.89e-10*a - 1.13e9*b*c, "
+             "7.89e-10*a - 1.1e7*a*c + 1.13e3*d - 1.13e9*b*c, 1.1e7*a*c - 1.13e3*d")
+    sweep.study(study(1000, model, "scheme = bdf2\ndt = auto"))
+    assert sweep.row("orders")["verdict"] == "confirmed"
+    assert max(run["steps"] for run in sweep.rows("runs", role="run")) < 1e5

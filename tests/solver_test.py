@@ -150,7 +150,8 @@ def test_avf_keeps_the_energy_at_any_tolerance(sweep):
 
 @pytest.mark.parametrize("rate, initial, scheme, end_time, steps, end", [
     ("u*(4 - v), v*(u - 1)", "10, 0.01", "radau5", 0.5, 4, [0.509341, 39.0788]),
-    ("-2.1*u*v, 2.1*u*v - 0.1*v", "1, 0.0018", "implicit_midpoint", 9.5, 5, [-0.0530105, 0.933406])])
+    ("-2.1*u*v, 2.1*u*v - 0.1*v", "1, 0.0018", "implicit_midpoint", 9.5, 5,
+     [-0.0530105, 0.933406])])
 def test_a_growing_mode_takes_newtons_root(sweep, rate, initial, scheme, end_time, steps, end):
     """A negative root lies nearer. The ends are those of dense Newton in NumPy."""
     sweep.study(study(end_time, f"ode\nvariables = u, v\nrate = {rate}\ninitial = {initial}",

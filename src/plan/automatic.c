@@ -34,6 +34,13 @@ static Expense expense_at(const Trial *trial, double steps) {
   return run.runner->expense(&run, trial->rungs.count > 0 ? trial_finest(trial)->job.record : NULL);
 }
 
+/* Reactions often start with only fast decays, which tell nothing of the motion after them. */
+static double slowest_swing(const Problem *problem) {
+  const Mode mode = mode_lowest(&problem->model, problem->frequencies);
+  const bool only_decays = problem->model.equation && mode.damping >= 2 * mode.omega;
+  return only_decays ? 0 : mode.omega;
+}
+
 /* The coarsest step follows the loads and resolves the slowest motion, and for an explicit scheme
    the fastest, unless the first rungs would then be past the budget. */
 void automatic_start(Trial *trial) {
@@ -41,7 +48,7 @@ void automatic_start(Trial *trial) {
   const Model *const model = &problem->model;
   const Clock *const pattern = &trial->ladder->pattern;
   double rate = scheme_is_implicit(trial->ladder->scheme)
-                    ? mode_lowest(model, problem->frequencies).omega
+                    ? slowest_swing(problem)
                     : mode_highest(model, problem->frequencies).omega / FIRST_ANGLE;
   /* A cap longer than the frames would change nothing. */
   rate =
