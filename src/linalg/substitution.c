@@ -7,9 +7,9 @@
 #include <stdint.h>
 #include <string.h>
 
-/* x[target] <- scale x[target] - its terms - link times the result of the step before */
+/* x[target] <- scale x[origin] - its terms - link times the result of the step before */
 typedef struct {
-  uint32_t target, end; /* of its terms */
+  uint32_t origin, target, end; /* the last is of its terms */
   double scale, link;
 } Step;
 
@@ -18,7 +18,8 @@ struct Substitution {
   Step *steps;
   uint32_t *step_of[2]; /* each place's forward and backward step */
   uint32_t *sources;    /* of the terms */
-  double *weights, *copy;
+  double *weights;
+  double *work;          /* x: the solution, and then the right side */
   double **destinations; /* of the entries of L, F and U, in turn; NULL for a diagonal */
 };
 
@@ -38,7 +39,10 @@ static void order_steps(Substitution *self) {
     for (uint32_t k = 0; k < 2 * count; k++, next++) {
       const uint32_t place = first + (k < count ? k : 2 * count - 1 - k);
       self->step_of[k >= count][place] = next;
-      self->steps[next].target = (uint32_t)triangles->column_order[place];
+      Step *const step = &self->steps[next];
+      step->target = (uint32_t)triangles->column_order[place];
+      step->origin = k < count ? (uint32_t)triangles->size + (uint32_t)triangles->row_order[place]
+                               : step->target;
     }
   }
 }
@@ -80,7 +84,7 @@ Substitution *substitution_create(Arena *arena, const Triangles *triangles) {
                          {NEW(arena, uint32_t, size), NEW(arena, uint32_t, size)},
                          NEW(arena, uint32_t, count),
                          NEW(arena, double, count),
-                         NEW(arena, double, size),
+                         NEW(arena, double, 2 * size),
                          NEW(arena, double *, count)};
   order_steps(self);
   visit_entries(self, NULL);
@@ -96,7 +100,7 @@ Substitution *substitution_create(Arena *arena, const Triangles *triangles) {
 void substitution_load(Substitution *substitution) {
   const Triangles *const triangles = substitution->triangles;
   const size_t size = triangles->size;
-  double *const reciprocals = substitution->copy;
+  double *const reciprocals = substitution->work;
   for (size_t i = 0; i < size; i++) {
     reciprocals[i] = 1 / triangles->upper.values[triangles->upper.starts[i + 1] - 1];
     substitution->steps[substitution->step_of[0][i]].scale = 1 / triangles->scales[i];
@@ -115,18 +119,16 @@ void substitution_load(Substitution *substitution) {
 
 void substitution_solve(const Substitution *substitution, double *x) {
   const Substitution self = *substitution;
-  const Triangles *const triangles = self.triangles;
-  memcpy(self.copy, x, triangles->size * sizeof *x);
-  for (size_t i = 0; i < triangles->size; i++) {
-    x[triangles->column_order[i]] = self.copy[triangles->row_order[i]];
-  }
+  const size_t size = self.triangles->size;
+  memcpy(self.work + size, x, size * sizeof *x);
   double last = 0;
   size_t term = 0;
-  for (const Step *step = self.steps; step < self.steps + 2 * triangles->size; step++) {
-    double sum = step->scale * x[step->target];
+  for (const Step *step = self.steps; step < self.steps + 2 * size; step++) {
+    double sum = step->scale * self.work[step->origin];
     for (; term < step->end; term++) {
-      sum -= self.weights[term] * x[self.sources[term]];
+      sum -= self.weights[term] * self.work[self.sources[term]];
     }
-    x[step->target] = last = sum - step->link * last;
+    self.work[step->target] = last = sum - step->link * last;
   }
+  memcpy(x, self.work, size * sizeof *x);
 }
