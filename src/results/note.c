@@ -176,7 +176,8 @@ static const char *explain(Arena *arena, const Trial *trial) {
   case VERDICT_CONFIRMED:
     return judgement->until < LAST_CHECKPOINT
                ? joined(arena, seen, ", ",
-                        "since the end says little, as at rest, after a whole period, in chaos or at steps too long for what follows")
+                        "since the end says little, as at rest, after a whole period, in chaos or "
+                        "at steps too long for what follows")
                : joined(arena, seen, "; ", about_points_left_out(arena, trial));
   case VERDICT_ABOVE:
     return joined(arena, seen, ": ",
