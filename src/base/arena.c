@@ -39,21 +39,37 @@ double arena_address_cap(void) {
 }
 
 /* Page faults would take a fifth of a short study. So freed memory is kept for the next run, and
-   the start of the heap is given huge pages. */
+   the start of each heap is given huge pages. */
+static void begin_with_huge_pages(size_t size) {
+  enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+  void *const start = aligned_alloc(PAGE, size);
+  madvise(start, size, MADV_HUGEPAGE);
+  /* What lies before the first whole huge page stays taken, and so untouched. */
+  static _Thread_local void *volatile skipped;
+  skipped = realloc(start, (-(uintptr_t)start & (HUGE_PAGE - 1)) + 1);
+  (void)skipped;
+}
+
+static _Thread_local bool has_heap;
+
 __attribute__((constructor)) static void prepare_heap(void) {
-  enum { PAGE = 4096, HUGE_PAGE = 2 << 20, LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
+  enum { LARGEST_IN_HEAP = 32 << 20, IN_HUGE_PAGES = 24 << 20 };
   mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
   mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_IN_HEAP);
   /* A heap for each thread reserves 64 MiB of addresses, which a cap on memory counts. */
   if (isfinite(arena_address_cap())) {
     mallopt(M_ARENA_MAX, 1);
   }
-  void *const start = aligned_alloc(PAGE, IN_HUGE_PAGES);
-  madvise(start, IN_HUGE_PAGES, MADV_HUGEPAGE);
-  /* What lies before the first whole huge page stays taken, and so untouched. */
-  static void *volatile skipped;
-  skipped = realloc(start, (-(uintptr_t)start & (HUGE_PAGE - 1)) + 1);
-  (void)skipped;
+  begin_with_huge_pages(IN_HUGE_PAGES);
+  has_heap = true;
+}
+
+void arena_prepare_thread(void) {
+  enum { IN_HUGE_PAGES = 8 << 20 };
+  if (!has_heap && !isfinite(arena_address_cap())) {
+    begin_with_huge_pages(IN_HUGE_PAGES);
+  }
+  has_heap = true;
 }
 
 void exit_out_of_memory(void) {

@@ -47,3 +47,6 @@ void *arena_make_room(Arena *arena, void *items, size_t count, size_t *capacity,
 
 /* The bytes that `ulimit -v` allows, or INFINITY. */
 double arena_address_cap(void);
+
+/* Spares the calling thread most of its first page faults. */
+void arena_prepare_thread(void);

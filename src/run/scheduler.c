@@ -170,6 +170,7 @@ bool scheduler_execute(const RunList *runs, const Schedule *schedule) {
   progress_begin_round(schedule->progress, runs);
 #pragma omp parallel num_threads((int)schedule->jobs)
   {
+    arena_prepare_thread();
     work(&queue);
 #pragma omp single nowait
     if (schedule->when_idle) {
