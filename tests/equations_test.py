@@ -280,6 +280,14 @@ def test_a_tolerance_below_the_rounding_fails_at_once(sweep):
     assert all("below the rounding" in run["message"] for run in sweep.rows("runs"))
 
 
+def test_an_adaptive_run_fails_once_its_pace_would_pass_the_limit_on_steps(sweep):
+    """Stability holds an explicit step near 3e-12 here, so 3e11 steps would be needed."""
+    model = "ode\nvariables = u\nrate = 1e12*(cos(t) - u)\ninitial = 1"
+    sweep.study(study(1, model, "scheme = gsl_rkf45, rodas5p\ntolerance = 1e-6", ALONE), code=1)
+    assert "use rodas5p" in sweep.row("runs", scheme="gsl_rkf45")["message"]
+    assert sweep.row("runs", scheme="rodas5p")["u"] == pytest.approx(math.cos(1), abs=1e-5)
+
+
 def test_the_claimed_order_changes_no_number(sweep):
     def end(order):
         sweep.study(study(0.1, "solid\nmesh = 4x2\nsize = 2, 1\nyoung = 100\npoisson = 0.3\n"

@@ -1,5 +1,6 @@
 #include "runner/builtin/execute.h"
 
+#include "base/input_limits.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "runner/builtin/ticker.h"
@@ -20,6 +21,7 @@ typedef enum {
   BREACHED,
   SOLVER_GAVE_UP,
   BELOW_ROUNDING,
+  TOO_MANY_STEPS,
   TIMED_OUT
 } Condition;
 
@@ -30,7 +32,8 @@ typedef struct {
   Watch watch;
   double time; /* of the stepper's state */
   uint64_t steps;
-  const char *breach; /* why the model holds that the run has diverged */
+  double time_at_doubling, steps_to_go; /* of an adaptive run */
+  const char *breach;                   /* why the model holds that the run has diverged */
   double position_leftover, velocity_leftover;
   size_t poll_interval, until_poll;
   double deadline;
@@ -109,6 +112,20 @@ static double least_tolerance(const Stepper *stepper) {
   return DBL_EPSILON / 4 * largest / (1 + largest);
 }
 
+/* An adaptive run is held to the limit on steps by its pace, whenever their count has doubled. No
+   transient lasts as long as the first stretch that is judged. */
+static bool is_pace_hopeless(Execution *execution) {
+  enum { FIRST_JUDGED = 1 << 20 };
+  const uint64_t steps = execution->steps;
+  if (steps & (steps - 1)) {
+    return false;
+  }
+  const double mean_step = (execution->time - execution->time_at_doubling) / ((double)steps / 2);
+  execution->time_at_doubling = execution->time;
+  execution->steps_to_go = (execution->run->clock.end_time - execution->time) / mean_step;
+  return steps >= FIRST_JUDGED && execution->steps_to_go > (double)LIMIT_STEPS;
+}
+
 static Condition step_adaptively(Execution *execution) {
   Stepper *const stepper = execution->stepper;
   const double end_time = execution->run->clock.end_time;
@@ -125,6 +142,9 @@ static Condition step_adaptively(Execution *execution) {
       return condition;
     }
     watch_step(&execution->watch, execution->time, execution->time);
+    if (is_pace_hopeless(execution)) {
+      return TOO_MANY_STEPS;
+    }
   }
   return GOING;
 }
@@ -176,6 +196,14 @@ static const char *explain(Arena *arena, const Execution *execution, Condition c
     return text_format(arena,
                        "the tolerance %g is below the rounding of the state; use 1e-15 or more",
                        run->clock.tolerance);
+  case TOO_MANY_STEPS:
+    return text_format(
+        arena, "at its pace at t = %g it would take %.2g more steps, and the limit is %g; %s",
+        execution->time, execution->steps_to_go, (double)LIMIT_STEPS,
+        scheme_takes_stiffness(run->scheme)
+            ? "a loose tolerance can lose small variables, so try a tighter one, or a shorter "
+              "end_time"
+            : "if the equation is stiff use rodas5p, else a shorter end_time");
   case TIMED_OUT:
     return timeout_message(arena, run, execution->time);
   default:
