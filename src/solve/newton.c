@@ -63,11 +63,9 @@ struct Newton {
 Newton *newton_create(Arena *arena, RootProblem problem, SolverSettings settings, Work *work) {
   Newton *const self = NEW(arena, Newton, 1);
   *self = (Newton){problem, settings, work, .mixing = mixing_create(arena, problem.size)};
-  double **const vectors[] = {&self->residual, &self->rounding, &self->usual_rounding,
-
-                              &self->stalled,  &self->noise,    &self->peaks,
-                              &self->weights,  &self->weighted, &self->best,
-                              &self->first};
+  double **const vectors[] = {
+      &self->residual, &self->rounding, &self->usual_rounding, &self->stalled, &self->noise,
+      &self->peaks,    &self->weights,  &self->weighted,       &self->best,    &self->first};
   for (size_t k = 0; k < COUNT(vectors); k++) {
     *vectors[k] = NEW(arena, double, problem.size);
   }

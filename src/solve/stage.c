@@ -2,8 +2,8 @@
 
    1. From an extrapolated guess, with a factor kept from earlier stages.
    2. By plain Newton, from each of the usual guesses. Unless the first of those leads straight to a
-      solution, continuation is tried too. The nearest solution counts. All this is
-      also done where the first way's solution came as a surprise, and might be a far one.
+      solution, continuation is tried too. The nearest solution counts. All this is also done where
+      the first way's solution came as a surprise, and might be a far one.
    3. Where it is a minimum, by descent to that, however far.
    4. By letting plain Newton wander, and last by damping it.
 
