@@ -31,6 +31,7 @@ typedef struct {
   double *variables;
   size_t time; /* its position among them */
   double end_time, work;
+  bool skipped_zeros;
   LIST(double) times;
   Timing *timing;
 } Search;
@@ -104,7 +105,8 @@ static void add_zero(Search *search, const Signal *signal, double before, double
 static void add_zeros(Search *search, Signal signal) {
   const size_t count = search->times.count;
   double level = NAN;
-  for (size_t i = 0, found = 0; i < count && found < MOST_ZEROS && search->work < BUDGET; i++) {
+  size_t i = 0;
+  for (size_t found = 0; i < count && found < MOST_ZEROS && search->work < BUDGET; i++) {
     const double next = level_of(search, &signal, search->times.items[i]);
     if (i > 0 && next != level) {
       add_zero(search, &signal, search->times.items[i - 1], search->times.items[i]);
@@ -112,6 +114,7 @@ static void add_zeros(Search *search, Signal signal) {
     }
     level = next;
   }
+  search->skipped_zeros |= i < count;
   if (search->times.count > count) {
     qsort(search->times.items, search->times.count, sizeof(double), by_rising_value);
   }
@@ -185,11 +188,16 @@ static bool is_pulse(Search *search, double time, double width) {
            3 * prominence(search, time, width));
 }
 
+static void add_pulse(Search *search, double time, double width) {
+  Timing *const timing = search->timing;
+  timing->pulse = fmin(timing->pulse, width);
+  timing->first_pulse = fmin(timing->first_pulse, time > 0 ? time : INFINITY);
+  timing->last_pulse = fmax(timing->last_pulse, search->skipped_zeros ? search->end_time : time);
+}
+
 /* A load that starts at a peak has only its far side. */
-static double shortest_peak(Search *search, const double *values, ptrdiff_t count,
-                            double smallest) {
+static void find_pulses(Search *search, const double *values, ptrdiff_t count, double smallest) {
   const double *const times = search->times.items;
-  double shortest = INFINITY;
   for (ptrdiff_t i = 0; i + 1 < count; i++) {
     if (!(values[i] > values[i + 1]) || (i > 0 && values[i] < values[i - 1])) {
       continue;
@@ -201,11 +209,12 @@ static double shortest_peak(Search *search, const double *values, ptrdiff_t coun
       const double level = values[i] - height / 2;
       const double width = time_at_level(times, values, i, 1, level) -
                            (is_start ? 0 : time_at_level(times, values, i, -1, level));
-      shortest =
-          width < shortest && is_pulse(search, is_start ? 0 : times[i], width) ? width : shortest;
+      const double time = is_start ? 0 : times[i];
+      if (is_pulse(search, time, width)) {
+        add_pulse(search, time, width);
+      }
     }
   }
-  return shortest;
 }
 
 static void measure_peaks(Search *search) {
@@ -226,8 +235,7 @@ static void measure_peaks(Search *search) {
                              fabs(values[i] - values[i - 1]) > SMALLEST_JUMP * size;
   }
   for (int side = 0; side < 2; side++) {
-    search->timing->pulse =
-        fmin(search->timing->pulse, shortest_peak(search, values, count, SMALLEST_PEAK * size));
+    find_pulses(search, values, count, SMALLEST_PEAK * size);
     for (ptrdiff_t i = 0; i < count; i++) {
       values[i] = -values[i];
     }
@@ -247,7 +255,7 @@ static double *state_near(Arena *arena, const Load *load) {
 }
 
 Timing timing_find(const Loads *loads, double end_time) {
-  Timing timing = {INFINITY, 1, false};
+  Timing timing = {.pulse = INFINITY, .first_pulse = INFINITY, .grid = 1};
   for (size_t i = 0; i < loads->count; i++) {
     const Load *const load = &loads->items[i];
     Arena arena = {0};
@@ -263,4 +271,8 @@ Timing timing_find(const Loads *loads, double end_time) {
     arena_free(&arena);
   }
   return timing;
+}
+
+double timing_horizon(const Timing *timing, double time) {
+  return time < timing->last_pulse ? fmax(timing->first_pulse, time + timing->pulse) : INFINITY;
 }

@@ -14,8 +14,12 @@ typedef LIST(Load) Loads;
 
 typedef struct {
   double pulse; /* the width of the shortest peak or dip, at half its height; else INFINITY */
-  double grid;  /* the fewest equal steps that end at every kink in time; 1 if there are none */
-  bool jumps;   /* a load has two values at one time */
+  double first_pulse, last_pulse; /* the times of the outermost ones after the start */
+  double grid; /* the fewest equal steps that end at every kink in time; 1 if there are none */
+  bool jumps;  /* a load has two values at one time */
 } Timing;
 
 Timing timing_find(const Loads *loads, double end_time);
+
+/* The latest end of a step from `time` that passes over no pulse. */
+double timing_horizon(const Timing *timing, double time);

@@ -14,6 +14,9 @@ Run case_run(const Case *subject, const Problem *problem, const Scheme *scheme, 
              .sampling = &study->presentation.sampling,
              .state_intervals = trajectory_intervals(subject, &clock),
              .timeout = study->timeout};
+  if (clock.policy == CLOCK_ADAPTIVE) {
+    run.timing = model_timing(&problem->model, problem->end_time, problem->frequencies);
+  }
   if (scheme_is_implicit(scheme)) {
     run.solver = study->solver;
     if (tolerance > 0) {

@@ -20,6 +20,8 @@ typedef struct {
      steps, or at every step if there are fewer. 0 keeps only the final state. */
   uint64_t state_intervals;
 
+  Timing timing; /* of the loads, where the scheme chooses its steps */
+
   double timeout; /* seconds, or INFINITY */
 } Run;
 

@@ -133,7 +133,8 @@ static Condition step_adaptively(Execution *execution) {
     if (stepper->step_tolerance < least_tolerance(stepper)) {
       return BELOW_ROUNDING;
     }
-    if (!stepper_step_adaptively(stepper, &execution->time, end_time)) {
+    const double horizon = fmin(end_time, timing_horizon(&execution->run->timing, execution->time));
+    if (!stepper_step_adaptively(stepper, &execution->time, horizon)) {
       return stepper->has_blown_up ? BLOWN_UP : SOLVER_GAVE_UP;
     }
     execution->steps++;

@@ -113,7 +113,7 @@ static bool may_be_explicit(const Demand *demand) {
          work_of(demand, explicit, fmax(1, fewest_stable_steps(demand, 1.5))) < demand->budget / 16;
 }
 
-/* An adaptive scheme may step over a short load, and its steps end at no other run's. */
+/* An adaptive scheme follows every swing of a fast load, and its steps end at no other run's. */
 static bool may_be_adaptive(const Demand *demand) {
   const Problem *const problem = demand->problem;
   return problem->model.equation &&
