@@ -333,3 +333,40 @@ def test_automatic_steps_do_not_resolve_a_fast_decay(sweep):
     sweep.study(study(1000, model, "scheme = bdf2\ndt = auto"))
     assert sweep.row("orders")["verdict"] == "confirmed"
     assert max(run["steps"] for run in sweep.rows("runs", role="run")) < 1e5
+
+
+@pytest.mark.parametrize("shape, times", [
+    ("t - 5", [5]), ("(t - 3)*(t - 8)/5", [3, 8]),
+    ("cos(2*pi*t)/(2*pi)", [0.25 + k / 2 for k in range(20)])])
+def test_adaptive_steps_meet_every_pulse(sweep, shape, times):
+    """Each acts as a blow at its middle."""
+    model = ("formula\ncoordinates = u\npotential = u^2/2\nposition = 1\n"
+             f"force = 1000*exp(-(({shape})/0.001)^2)")
+    sweep.study(study(10, model, "scheme = taylor, rodas5p, gsl_rk8pd\ntolerance = 1e-7", ALONE))
+    end = math.cos(10) + math.sqrt(math.pi) * sum(math.sin(10 - time) for time in times)
+    assert [run["u"] for run in sweep.rows("runs")] == pytest.approx([end] * 3, abs=1e-3)
+
+
+# Long steps pass over the bump, and over the end of the food.
+BUMP = ("formula\ncoordinates = u, w\npotential = 9.81*w\nvelocity = 1, 0\n"
+        "constraints = w - 0.001*exp(-((u - 1)/0.003)^2)")
+MONOD = PAIR + "rate = u*w/(1e-4 + w), -2*u*w/(1e-4 + w)\ninitial = 0.01, 1"
+
+
+@pytest.mark.parametrize("model, end_time, scheme", [(BUMP, 2, "rattle"), (MONOD, 20, "radau5")])
+def test_steps_that_miss_a_part_of_the_motion_settle_nothing(sweep, model, end_time, scheme):
+    sweep.study(study(end_time, model, f"scheme = {scheme}\nsteps = 20 .. 160"))
+    assert sweep.row("orders")["verdict"] == "inconclusive"
+    assert "miss a part of the motion" in sweep.row("orders")["note"]
+    sweep.study(study(end_time, model, f"scheme = {scheme}\ndt = auto"))
+    row = sweep.row("orders")
+    assert (row["verdict"], round(row["order"])) == ("confirmed", row["nominal"])
+    assert sweep.rows("runs", role="run")[-1]["error"] < 1e-6
+
+
+def test_a_linkage_near_its_toggle_is_not_taken_for_exact(sweep):
+    """Coarse runs part there, which says nothing of how rounding grows."""
+    model = ("formula\ncoordinates = a, b, u\nposition = 0, 0, 2.00001\nvelocity = 3, 3/1.00001, 0\n"
+             "constraints = cos(a) + 1.00001*cos(b) - u, sin(a) - 1.00001*sin(b)")
+    sweep.study(study(1, model, "scheme = rattle\nsteps = 20000 .. 80000"))
+    assert sweep.row("orders")["order"] == pytest.approx(2, abs=0.1)

@@ -126,10 +126,16 @@ Finding claim_earn(Remainders column, Claim claim) {
     finding = follow_line(column, claim, finding);
   }
   /* Errors that fall as claimed are the scheme's, however small. */
-  const bool falls = !claim.is_proven && finding.rate_count > 0 &&
-                     finding.rates[finding.rate_count - 1] >= claim.order - SLACK;
-  if (finding.verdict == VERDICT_INCONCLUSIVE && !falls && is_all_round_off(column)) {
-    return (Finding){VERDICT_EXACT, REASON_ROUND_OFF, NAN, NAN, .first = 0};
+  const bool falls =
+      finding.rate_count > 0 && finding.rates[finding.rate_count - 1] >= claim.order - SLACK;
+  if (finding.verdict == VERDICT_INCONCLUSIVE && is_all_round_off(column)) {
+    if (claim.is_proven && falls && fabs(finding.rates[0] - claim.order) <= SLACK) {
+      const Remainder *const finest = &column.items[clear_count(column, column.count) - 1];
+      return rates_settle(finding, finest, VERDICT_CONFIRMED, REASON_SETTLED);
+    }
+    if (claim.is_proven || !falls) {
+      return (Finding){VERDICT_EXACT, REASON_ROUND_OFF, NAN, NAN, .first = 0};
+    }
   }
   return finding.verdict == VERDICT_INCONCLUSIVE && claim.is_proven
              ? fall_into_round_off(column, claim, finding)

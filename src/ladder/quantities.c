@@ -44,9 +44,8 @@ static void weigh(Trial *trial, Judgement *judgement, Finding finding, size_t un
 }
 
 /* Runs that are still far apart, as where coarse steps throw a planet out, can shrink at any rate.
-   That settles nothing either way. */
-static bool are_far_apart(const Evidence *evidence, size_t checkpoint) {
-  const size_t count = evidence->jobs.count;
+   That settles nothing either way. These are the last two of the first `count`. */
+static bool are_far_apart(const Evidence *evidence, size_t count, size_t checkpoint) {
   return count >= 2 &&
          record_change(evidence->jobs.items[count - 2]->record,
                        evidence->jobs.items[count - 1]->record, checkpoint, OF_POSITION) >
@@ -156,7 +155,7 @@ void quantities_judge(Trial *trial) {
                               : &(Quantities){0};
   bool is_far_in_part[COUNT(PARTS)];
   for (size_t i = 0; i < COUNT(PARTS); i++) {
-    is_far_in_part[i] = are_far_apart(&evidence, PARTS[i]);
+    is_far_in_part[i] = are_far_apart(&evidence, evidence.jobs.count, PARTS[i]);
   }
   for (size_t i = 0; i < quantities->count; i++) {
     if (is_judged(trial, &evidence, &quantities->items[i])) {
@@ -198,6 +197,10 @@ Judgement quantities_judge_early(const Trial *trial, Promise promise) {
       extract.takes_errors = attempt;
       const Series series = evidence_series(&arena, &evidence, extract);
       const Finding finding = judge_series(&series, trial_claim(trial, promise));
+      const size_t last_used = evidence.jobs.count - series.count + finding.end;
+      if (are_far_apart(&evidence, last_used, extract.until)) {
+        continue;
+      }
       if (verdict_shows_order(finding.verdict) ||
           (finding.verdict == VERDICT_INCONCLUSIVE && series.count > 0 && judgement.until == 0)) {
         judgement.finding = finding;

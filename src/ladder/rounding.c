@@ -62,6 +62,20 @@ static void note_growth(const Job *coarse, const Job *fine, double *growth) {
   }
 }
 
+/* However it has grown, rounding is no more than what lies between two runs. */
+static double most_growth(const Attempt *reference) {
+  const Job *const fine = &reference->job, *const coarse = &reference->near;
+  if (!job_is_ok(coarse) || !job_is_ok(fine) ||
+      track_width(coarse->record) != track_width(fine->record)) {
+    return INFINITY;
+  }
+  double apart = 0;
+  for (size_t k = 1; k < CHECKPOINT_COUNT; k++) {
+    apart = fmax(apart, relative_distance(coarse->record, fine->record, k));
+  }
+  return apart / round_off_typical(job_steps(fine));
+}
+
 void rounding_find_amplification(Case *subject) {
   double growth[2 * CHECKPOINT_COUNT]; /* the second half is from runs that parted altogether */
   for (size_t k = 0; k < COUNT(growth); k++) {
@@ -73,14 +87,16 @@ void rounding_find_amplification(Case *subject) {
       note_growth(&trial->rungs.items[k - 1].job, &trial->rungs.items[k].job, growth);
     }
   }
+  double most = INFINITY;
   for (size_t i = 0; i < subject->attempts.count; i++) {
     const Attempt *const attempt = &subject->attempts.items[i];
+    most = fmin(most, most_growth(attempt));
     note_growth(&attempt->far, &attempt->near, growth);
     note_growth(&attempt->near, &attempt->job, growth);
   }
   for (size_t k = 0; k < CHECKPOINT_COUNT; k++) {
-    subject->amplification[k] =
-        fmax(1, isnan(growth[k]) ? growth[CHECKPOINT_COUNT + k] : growth[k]);
+    const double seen = fmax(1, isnan(growth[k]) ? growth[CHECKPOINT_COUNT + k] : growth[k]);
+    subject->amplification[k] = fmin(seen, fmax(1, most));
   }
 }
 

@@ -77,6 +77,7 @@ typedef enum {
   CAUSE_QUANTITY,     /* one of them falls short */
   CAUSE_STIFFNESS,    /* the rates are low, but at steps that miss the fastest motion */
   CAUSE_SHORT_LOAD,   /* the steps pass over it */
+  CAUSE_MISSED,       /* the steps pass over something else that the reference meets */
   CAUSE_STILL,        /* nothing moves */
   CAUSE_IGNORED_STEP, /* every run gives the same numbers */
   CAUSE_STRAY_RUN,    /* one at another kind of step lies off the curve */

@@ -143,6 +143,36 @@ static void excuse_stiffness(const Trial *trial, Judgement *judgement) {
   }
 }
 
+/* Whether the finest three runs are all about as far from the truth, and clearly so. */
+static bool error_stands_still(const Trial *trial) {
+  bool stands = trial->rungs.count >= 3 && trial->axis->is_step;
+  for (size_t k = 0; stands && k < 2; k++) {
+    const Point *const fine = &(trial_finest(trial) - k)->point;
+    const Point *const coarse = &(trial_finest(trial) - k - 1)->point;
+    stands = judge_is_clear(fine->error, point_floor(fine)) &&
+             fabs(log(coarse->error / fine->error)) <=
+                 2 * judge_tolerance(0) * log(coarse->size / fine->size);
+  }
+  return stands;
+}
+
+/* A proven scheme converges, so such an error is of something that its steps pass over. */
+static void excuse_standing_error(Trial *trial, Claim claim) {
+  const Attempt *const reference = reference_chosen(trial->subject);
+  const bool is_same_problem = !reference || reference->job.run.problem == trial->subject->problem;
+  if (claim.is_proven && claim.order > 0 && is_same_problem && trial->own.cause == CAUSE_NONE &&
+      error_stands_still(trial)) {
+    overrule(&trial->own, VERDICT_INCONCLUSIVE, CAUSE_MISSED, NAN);
+    trial->own.finding.reason = REASON_UNSETTLED;
+  }
+}
+
+/* From the size of the motion to a floor, as when the steps first meet the state of rest. */
+static bool error_fell_at_once(const Trial *trial) {
+  const size_t end = trial->own.finding.end;
+  return end >= 2 && end < trial->rungs.count && trial->rungs.items[end - 2].point.is_saturated;
+}
+
 /* Where the end says little, the earlier part of the motion does. */
 static void look_earlier(Trial *trial, Claim claim) {
   const Finding *const own = &trial->own.finding;
@@ -155,8 +185,8 @@ static void look_earlier(Trial *trial, Claim claim) {
       !record_shows_way(trial_finest(trial)->job.record)) {
     return;
   }
-  const bool is_quiet = trial_is_quiet_at_end(trial);
-  if (is_quiet || trial_finest(trial)->point.is_saturated ||
+  const bool is_quiet = trial_is_quiet_at_end(trial) && !error_stands_still(trial);
+  if (is_quiet || error_fell_at_once(trial) ||
       trial->subject->amplification[LAST_CHECKPOINT] > CHAOTIC_GROWTH) {
     const Judgement early = quantities_judge_early(trial, trial->own.promise);
     const bool says_more = is_quiet && early.until > 0 && !verdict_shows_order(own->verdict);
@@ -185,6 +215,7 @@ void trial_judge_measure(Trial *trial) {
   }
   mark_points(trial);
   excuse_stiffness(trial, &trial->own);
+  excuse_standing_error(trial, claim);
   trial->whole = trial->own;
   trial->is_judged = true;
 }
@@ -240,6 +271,9 @@ static Cause find_blindness(const Trial *trial) {
   }
   if (trial->rungs.count >= 3 && passes_over_load(trial_finest(trial) - 2)) {
     return CAUSE_SHORT_LOAD;
+  }
+  if (trial->own.cause == CAUSE_MISSED) {
+    return CAUSE_MISSED;
   }
   return !trial_claim(trial, trial->own.promise).is_proven &&
                  trial->own.finding.verdict != VERDICT_BELOW && trial_ignores_step(trial)

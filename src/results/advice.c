@@ -49,6 +49,9 @@ static const char *about_motion(const Trial *trial) {
     return "these steps miss the fastest motion, and stiffness lowers a right scheme's slopes "
            "(order reduction); ";
   }
+  if (trial->own.cause == CAUSE_MISSED) {
+    return "these steps miss a part of the motion that the reference follows; ";
+  }
   if (subject->amplification[LAST_CHECKPOINT] > CHAOTIC_GROWTH) {
     return "the motion amplifies every error, and may be chaotic; ";
   }

@@ -121,7 +121,10 @@ static const char *about_part(Arena *arena, const Trial *trial, const Judgement 
 static const char *what_was_seen(Arena *arena, const Trial *trial, const Judgement *judgement) {
   const char *const cause = about_cause(arena, trial, judgement);
   const char *const part = about_part(arena, trial, judgement);
-  const char *const seen = finding_describe(arena, &judgement->finding, judgement->promise.order);
+  const char *const seen =
+      judgement->cause == CAUSE_MISSED
+          ? "the error does not shrink"
+          : finding_describe(arena, &judgement->finding, judgement->promise.order);
   return cause             ? cause
          : part && seen[0] ? text_format(arena, "%s (%s)", seen, part)
                            : joined(arena, seen, "", part);
@@ -176,8 +179,7 @@ static const char *explain(Arena *arena, const Trial *trial) {
   case VERDICT_CONFIRMED:
     return judgement->until < LAST_CHECKPOINT
                ? joined(arena, seen, ", ",
-                        "since the end says little, as at rest, after a whole period, in chaos or "
-                        "at steps too long for what follows")
+                        "since the end says little, as at rest, after a whole period or in chaos")
                : joined(arena, seen, "; ", about_points_left_out(arena, trial));
   case VERDICT_ABOVE:
     return joined(arena, seen, ": ",
