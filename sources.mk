@@ -251,6 +251,8 @@ LIBRARY_FILES = \
   src/linalg/vector_wide.h \
   src/linalg/wide.h \
   src/linalg/wide_logarithm.h \
+  src/model/branch.c \
+  src/model/branch.h \
   src/model/eigenvalues.c \
   src/model/eigenvalues.h \
   src/model/equation.h \

@@ -366,7 +366,25 @@ def test_steps_that_miss_a_part_of_the_motion_settle_nothing(sweep, model, end_t
 
 def test_a_linkage_near_its_toggle_is_not_taken_for_exact(sweep):
     """Coarse runs part there, which says nothing of how rounding grows."""
-    model = ("formula\ncoordinates = a, b, u\nposition = 0, 0, 2.00001\nvelocity = 3, 3/1.00001, 0\n"
+    model = ("formula\ncoordinates = a, b, u\nposition = 0, 0, 2.00001\n"
+             "velocity = 3, 3/1.00001, 0\n"
              "constraints = cos(a) + 1.00001*cos(b) - u, sin(a) - 1.00001*sin(b)")
     sweep.study(study(1, model, "scheme = rattle\nsteps = 20000 .. 80000"))
     assert sweep.row("orders")["order"] == pytest.approx(2, abs=0.1)
+
+
+@pytest.mark.parametrize("balance", ["w - 1e-14/w - u", "w - 1e-14*w^-1 - u", "w^2 - u*w - 1e-14"])
+def test_the_reference_of_a_titration_keeps_to_its_branch(sweep, balance):
+    """Long steps go straight on through the point of equivalence, to w = u < 0."""
+    model = PAIR + f"mass = 1, 0\nrate = -0.01, {balance}\ninitial = 0.01, 0.01 + 1e-12"
+    sweep.study(study(2.1, model, "scheme = bdf2\nsteps = 10 .. 80"))
+    assert sweep.row("runs", role="reference")["w"] == pytest.approx(1e-14 / 0.011, abs=1e-11)
+    assert sweep.row("orders")["verdict"] == "inconclusive"
+
+
+@pytest.mark.parametrize("balance", ["w - sin(u)/u", "u*w - sin(u)"])
+def test_a_solution_may_pass_through_a_zero_over_zero(sweep, balance):
+    model = PAIR + f"mass = 1, 0\nrate = -1, {balance}\ninitial = 1, sin(1)"
+    sweep.study(study(3, model, "scheme = rodas5p\ntolerance = 1e-6, 1e-9, 1e-12", ALONE))
+    for run in sweep.rows("runs"):
+        assert run["w"] == pytest.approx(math.sin(2) / 2, abs=1e-5)

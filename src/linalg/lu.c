@@ -50,6 +50,7 @@ struct Lu {
   Arena arena; /* of these, which last as long as the pivots */
   Triangles triangles;
   Substitution *substitution;
+  int sign_of_orders; /* of the rows and of the columns */
 };
 
 static void release(void *object) {
@@ -109,6 +110,18 @@ static Columns create_columns(Arena *arena, size_t size, int count) {
                    NEW(arena, double, (size_t)count)};
 }
 
+/* Sorts a copy by exchanges, and counts them. */
+static int sign_of_order(Arena *arena, size_t size, const int *given) {
+  int *const order = arena_copy(arena, given, size, sizeof *given), sign = 1;
+  for (size_t i = 0; i < size; i++) {
+    for (int place = order[i]; (size_t)place != i; place = order[i], sign = -sign) {
+      order[i] = order[place];
+      order[place] = place;
+    }
+  }
+  return sign;
+}
+
 static bool choose_pivots(Lu *lu) {
   klu.free_numeric(&lu->numeric, &lu->common);
   lu->numeric = klu.factor(lu->starts, lu->rows, lu->values, lu->symbolic, &lu->common);
@@ -133,6 +146,8 @@ static bool choose_pivots(Lu *lu) {
                               NEW(arena, int, size + 1),
                               NEW(arena, double, size)};
   extract(lu);
+  lu->sign_of_orders = sign_of_order(arena, size, lu->triangles.row_order) *
+                       sign_of_order(arena, size, lu->triangles.column_order);
   lu->substitution = substitution_create(arena, &lu->triangles);
   return true;
 }
@@ -153,6 +168,17 @@ bool lu_factor(Lu *lu, const double *values) {
   }
   substitution_load(lu->substitution);
   return true;
+}
+
+int lu_sign(const Lu *lu) {
+  const Columns upper = lu->triangles.upper;
+  int sign = lu->sign_of_orders;
+  for (int column = 0; column < lu->size; column++) {
+    for (int k = upper.starts[column]; k < upper.starts[column + 1]; k++) {
+      sign = upper.rows[k] == column && upper.values[k] < 0 ? -sign : sign;
+    }
+  }
+  return sign;
 }
 
 void lu_solve(Lu *lu, double *x) {

@@ -56,4 +56,8 @@ typedef struct {
   /* Of a typed equation, the tapes behind `evaluate` and `energy`. Their variables are the state,
      then any that may be 0, and t. */
   const struct Tape *residual_tape, *energy_tape;
+
+  /* The same for all that its algebraic equations divide by. */
+  const struct Tape *divisor_tape;
+  size_t divisor_count;
 } Equation;

@@ -58,6 +58,25 @@ static bool add_energies(Draft *draft, Terms *terms, Expressions energy) {
   return true;
 }
 
+static void add_divisors(Draft *draft, Terms *terms) {
+  Graph *const graph = &terms->graph;
+  NodeList parts = {0};
+  graph_start_visit(graph);
+  for (size_t i = 0; i < terms->residuals.count; i++) {
+    if (terms->masses[i] == 0) {
+      graph_reach(graph, terms->residuals.items[i], &parts);
+    }
+  }
+  for (size_t k = 0; k < parts.count; k++) {
+    const Node node = graph->nodes.items[parts.items[k]];
+    const bool is_power = node.operation == OP_WHOLE_POWER || node.operation == OP_POWER;
+    if (node.operation == OP_DIVIDE ||
+        (is_power && graph->nodes.items[node.operands[1]].number < 0)) {
+      LIST_PUSH(&draft->scratch, terms->divisors, node.operands[!is_power]);
+    }
+  }
+}
+
 static bool compile(Draft *draft, const double *masses) {
   const size_t size = draft->model->position_size;
   Expressions rates, energy;
@@ -78,6 +97,7 @@ static bool compile(Draft *draft, const double *masses) {
     LIST_PUSH(&draft->scratch, terms.residuals,
               graph_apply(graph, OP_MULTIPLY, graph_number(graph, -1), rate));
   }
+  add_divisors(draft, &terms);
   return (energy.count == 0 || add_energies(draft, &terms, energy)) && terms_compile(draft, &terms);
 }
 

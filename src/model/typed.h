@@ -7,8 +7,8 @@
 /* Such a model's `private`. */
 typedef struct {
   Equation equation;
-  Tape residual, energy, drift; /* that equation's, from the variables of a Terms */
-  Tape exact;                   /* from t: the solution and its first two derivatives */
+  Tape residual, energy, drift, divisors; /* that equation's, from the variables of a Terms */
+  Tape exact;                             /* from t: the solution and its first two derivatives */
   size_t probe[3];
 } Typed;
 

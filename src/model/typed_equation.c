@@ -146,6 +146,7 @@ bool terms_compile(Draft *draft, Terms *terms) {
   typed->residual = draft_compile(draft, &terms->graph, groups, GROUP_COUNT);
   typed->energy = draft_compile(draft, &terms->graph, &terms->energies, 1);
   typed->drift = draft_compile(draft, &terms->graph, terms->drifts, COUNT(terms->drifts));
+  typed->divisors = draft_compile(draft, &terms->graph, &terms->divisors, 1);
   typed->equation =
       (Equation){residual_position_count(model),
                  {size, entries.rows.count, entries.rows.items, entries.columns.items},
@@ -154,7 +155,9 @@ bool terms_compile(Draft *draft, Terms *terms) {
                  energy,
                  drift,
                  &typed->residual,
-                 &typed->energy};
+                 &typed->energy,
+                 &typed->divisors,
+                 terms->divisors.count};
   model->equation = &typed->equation;
   model->lacks_energy = terms->energies.count == 0;
   if (model->features & (FEATURE_CONSTRAINTS | FEATURE_ALGEBRAIC)) {

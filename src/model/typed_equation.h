@@ -14,6 +14,7 @@ typedef struct {
 
   NodeList energies;  /* the whole and the kinetic one; or none */
   NodeList drifts[2]; /* the constraints' first and second derivatives, at no acceleration */
+  NodeList divisors;  /* in the algebraic equations */
 } Terms;
 
 /* For the draft's model, whose sizes and features must be settled. */

@@ -6,6 +6,7 @@
 
    The step ends at its last stage plus the last u, which is thus the estimate of its error. The
    tolerance is both absolute and relative. */
+#include "model/branch.h"
 #include "scheme/family.h"
 #include "scheme/motion.h"
 #include "solve/tangent.h"
@@ -18,6 +19,9 @@ static const double SAFETY = 0.9, MOST_SHRINKING = 0.2, MOST_GROWTH = 6;
 /* Errors below this share of the tolerance tell nothing of their trend. */
 static const double NEGLIGIBLE = 1e-2;
 
+/* Branches that a step of this share of the time cannot tell apart do cross. */
+static const double CROSSING = 1e-8;
+
 typedef struct {
   Motion *motion;
   Tangent *tangent;
@@ -25,6 +29,8 @@ typedef struct {
   double last_step, last_error;
   double *rate, *slope, *state, *sum, *changes[ROSENBROCK_STAGES];
   double *algebraic; /* 0 in the rows of algebraic equations, and 1 in others; or NULL */
+  Branch *branch;    /* likewise */
+  Hash signs;
 } Loop;
 
 static void start(Arena *arena, Stepper *stepper) {
@@ -45,6 +51,8 @@ static void start(Arena *arena, Stepper *stepper) {
     for (size_t i = 0; i < size; i++) {
       loop->algebraic[i] = !residual_is_algebraic(model, i);
     }
+    loop->branch = branch_create(arena, model);
+    loop->signs = branch_signs(loop->branch, 0, stepper->position);
   }
 }
 
@@ -123,6 +131,14 @@ static double growth_after(const Stepper *stepper, double step, double error) {
   return fmin(MOST_GROWTH, fmax(MOST_SHRINKING, growth));
 }
 
+/* A step to another branch may have no error at all. */
+static bool keeps_branch(Loop *loop, double time, double step) {
+  const Hash signs = branch_signs(loop->branch, time + step, loop->state);
+  const bool keeps = hash_equal(signs, loop->signs) || step <= CROSSING * time;
+  loop->signs = keeps ? signs : loop->signs;
+  return keeps;
+}
+
 static bool take_step(Stepper *stepper, double *time, double end_time) {
   Loop *const loop = stepper->private;
   double *const state = stepper->position;
@@ -134,7 +150,9 @@ static bool take_step(Stepper *stepper, double *time, double end_time) {
     const double step = is_last ? end_time - *time : (*time + loop->step) - *time;
     const double error = try_step(stepper, *time, step);
     loop->step = fmin(step, loop->step) * fmin(most_growth, growth_after(stepper, step, error));
-    if (error <= 1) {
+    if (error <= 1 && loop->branch && !keeps_branch(loop, *time, step)) {
+      loop->step = step / 2;
+    } else if (error <= 1) {
       loop->last_step = step;
       loop->last_error = fmax(error, NEGLIGIBLE);
       memcpy(state, loop->state, stepper->state_size * sizeof *state);

@@ -4,6 +4,8 @@
 #include "linalg/null_vector.h"
 #include "linalg/vector.h"
 
+#include <gsl/gsl_linalg.h>
+
 enum { MOST_SIZE = 30 };
 
 typedef struct {
@@ -50,6 +52,20 @@ static double backward_error(const Sample *sample, const double *x, const double
   return largest;
 }
 
+static int sign_by_gsl(const Sample *sample) {
+  const size_t size = sample->sparsity.size;
+  double dense[MOST_SIZE * MOST_SIZE] = {0};
+  size_t order[MOST_SIZE];
+  for (size_t k = 0; k < sample->sparsity.count; k++) {
+    dense[sample->rows[k] * size + sample->columns[k]] =
+        sample->values[k] / pow(100, sample->rows[k] % 5);
+  }
+  gsl_matrix_view view = gsl_matrix_view_array(dense, size, size);
+  int sign = 0;
+  gsl_linalg_LU_decomp(&view.matrix, &(gsl_permutation){size, order}, &sign);
+  return gsl_linalg_LU_sgndet(&view.matrix, sign);
+}
+
 TEST(unsymmetric_systems_are_solved_again_and_again_on_one_sparsity) {
   Random random = {{1, 2, 3}};
   for (size_t trial = 0; trial < 300; trial++) {
@@ -66,6 +82,7 @@ TEST(unsymmetric_systems_are_solved_again_and_again_on_one_sparsity) {
       assert_true(lu_factor(lu, sample.values));
       lu_solve(lu, x);
       assert_near(backward_error(&sample, x, b), 0, 1e-10);
+      assert_true(lu_sign(lu) == sign_by_gsl(&sample));
     }
     arena_free(&arena);
   }

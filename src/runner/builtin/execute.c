@@ -157,7 +157,11 @@ static const char *remedy(Arena *arena, const Execution *execution) {
                                       "the jump, as with tanh, or use an explicit scheme"
                                     : "";
   if (execution->run->clock.policy == CLOCK_ADAPTIVE) {
-    return text_format(arena, "its steps shrank to nothing; try a looser tolerance%s", smoothing);
+    return text_format(arena, "its steps shrank to nothing; try a looser tolerance%s%s",
+                       stepper->model->features & FEATURE_ALGEBRAIC
+                           ? ", or one far under the smallest algebraic variable"
+                           : "",
+                       smoothing);
   }
   if (stepper->work.lacked_iterations) {
     return "raise [solver] max_iterations";
