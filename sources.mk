@@ -522,6 +522,8 @@ LIBRARY_FILES = \
   src/scheme/catalogue.c \
   src/scheme/conditions.c \
   src/scheme/conditions.h \
+  src/scheme/damping_flow.c \
+  src/scheme/damping_flow.h \
   src/scheme/family.h \
   src/scheme/implicit.c \
   src/scheme/implicit.h \
@@ -759,6 +761,7 @@ UNIT_TESTS = \
   tests/runner/execute_test \
   tests/scheme/catalogue_test \
   tests/scheme/conditions_test \
+  tests/scheme/damping_flow_test \
   tests/scheme/known_values_test \
   tests/scheme/solid_schemes_test \
   tests/scheme/spectrum_test \

@@ -165,9 +165,10 @@ SpectrumPoint spectrum_measure(const Scheme *scheme, double omega_dt) {
   return (SpectrumPoint){roots.radius, -log(cabs(roots.principal)) / turn, omega_dt / turn - 1};
 }
 
-/* A step's rounding grows as its forces do. */
+/* A step's rounding grows as its forces do. Past the last probe, damping holds them back. */
 static double growth_seen(double step) {
-  return GROWTH_SEEN + 1e-15 * step * step * (10 + step);
+  const double reach = fmin(step, LAST_PROBE);
+  return GROWTH_SEEN + 1e-15 * reach * reach * (10 + reach);
 }
 
 static bool is_stable(Roots roots, double step) {
@@ -215,10 +216,12 @@ static double find_limit(const Bench *bench) {
   /* Weak damping allows forward Euler a step of `damping`, and strong of 2 / damping. */
   const double first =
       FIRST_PROBE * (bench->damping > 0 ? fmin(bench->damping, 1 / bench->damping) : 1);
+  /* An overdamped mode creeps back in the time `damping`, which may set a splitting's limit. */
+  const double last = LAST_PROBE * fmax(1, bench->damping);
   double separations[2] = {0, 0}; /* at the last probe, and at the one before */
   for (int probe = 0;; probe++) {
     const double step = first * pow(PROBE_RATIO, probe);
-    if (step > LAST_PROBE) {
+    if (step > last) {
       return INFINITY;
     }
     const Roots roots = find_roots(bench, step);

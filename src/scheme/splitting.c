@@ -5,6 +5,7 @@
    With time and damping in the drift, a kick depends on nothing that it changes. So Nystrom schemes
    keep their order too, and the force of a step's last kick serves the next step's first. */
 #include "linalg/vector.h"
+#include "scheme/damping_flow.h"
 #include "scheme/family.h"
 #include "scheme/motion.h"
 #include "scheme/splitting_wide.h"
@@ -13,8 +14,6 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
-
-enum { POWER_ITERATIONS = 20, MOST_PARTS = 1000, MOST_TERMS = 20 };
 
 typedef struct {
   double kick, drift;
@@ -27,9 +26,8 @@ typedef struct {
   size_t count;
   Substep *substeps;
   double *gradient; /* as Motion's `inverse` leaves it */
-  double *term;
   bool has_one_mass;
-  double damping_rate; /* the largest eigenvalue of M^-1 C, roughly */
+  DampingFlow *flow; /* where M^-1 C is not diagonal */
 } Loop;
 
 double splitting_kick(const Splitting *splitting, size_t stage) {
@@ -39,27 +37,6 @@ double splitting_kick(const Splitting *splitting, size_t stage) {
   return (splitting->drifts[stage] + (stage > 0 ? splitting->drifts[stage - 1] : 0)) / 2;
 }
 
-/* term <- scale M^-1 C term */
-static void damp_term(const Loop *loop, double scale) {
-  const Motion *const motion = loop->motion;
-  const Model *const model = motion->stepper->model;
-  matrix_multiply(model->damping, loop->term, motion->product);
-  motion_divide_by_mass(motion, motion->product);
-  vector_scale(model->size, scale, motion->product, loop->term);
-}
-
-static double find_damping_rate(const Loop *loop, size_t size) {
-  for (size_t i = 0; i < size; i++) {
-    loop->term[i] = cos((double)(i * i)); /* any vector with a share of every mode */
-  }
-  double rate = 1;
-  for (size_t i = 0; i < POWER_ITERATIONS && rate > 0; i++) {
-    damp_term(loop, 1 / rate);
-    rate = vector_length(size, loop->term);
-  }
-  return rate;
-}
-
 static void start(Arena *arena, Stepper *stepper) {
   const Splitting *const splitting = stepper->scheme->coefficients;
   const Model *const model = stepper->model;
@@ -67,8 +44,7 @@ static void start(Arena *arena, Stepper *stepper) {
   *loop = (Loop){.motion = motion_create(arena, stepper),
                  .count = splitting->count,
                  .substeps = NEW(arena, Substep, splitting->count),
-                 .gradient = NEW(arena, double, model->size),
-                 .term = NEW(arena, double, model->size)};
+                 .gradient = NEW(arena, double, model->size)};
   const double *const inverse_mass = loop->motion->inverse_mass;
   loop->has_one_mass =
       memcmp(inverse_mass, inverse_mass + 1, (model->size - 1) * sizeof(double)) == 0;
@@ -80,8 +56,8 @@ static void start(Arena *arena, Stepper *stepper) {
     loop->substeps[i] = (Substep){kick, drift, node, kick != 0, drift == 0};
     node += drift;
   }
-  if (model->damping) {
-    loop->damping_rate = find_damping_rate(loop, model->size);
+  if (model->damping && (loop->motion->inverse || model->damping->form != MATRIX_DIAGONAL)) {
+    loop->flow = damping_flow_create(arena, loop->motion);
   }
 }
 
@@ -103,25 +79,6 @@ static void drift_by_exponentials(Stepper *stepper, double span) {
   }
 }
 
-/* The same for any D. The series is summed to round-off, in parts so short that it is
-   stable under strong damping. */
-static void drift_by_series(Stepper *stepper, double span) {
-  const Loop *const loop = stepper->private;
-  const size_t size = stepper->model->size;
-  const size_t parts = 1 + (size_t)fmin(fabs(span) * loop->damping_rate, MOST_PARTS);
-  const double part = span / (double)parts;
-  for (size_t i = 0; i < parts; i++) {
-    memcpy(loop->term, stepper->velocity, size * sizeof(double));
-    double bound = 1; /* on the term, as a share of the velocity */
-    for (size_t k = 1; k <= MOST_TERMS && bound > DBL_EPSILON; k++) {
-      bound *= fabs(part) * loop->damping_rate / (double)k;
-      vector_add_scaled(size, stepper->position, part / (double)k, loop->term, stepper->position);
-      damp_term(loop, -part / (double)k);
-      vector_add_scaled(size, stepper->velocity, 1, loop->term, stepper->velocity);
-    }
-  }
-}
-
 /* Whether the substep must evaluate the force. Notes whether that force will outlast it. */
 static inline bool needs_force(Stepper *stepper, const Substep *substep) {
   const bool knew_force = stepper->knows_force;
@@ -134,6 +91,12 @@ static bool take_step(Stepper *stepper, double time, double step) {
   const Model *const model = stepper->model;
   const Motion *const motion = loop->motion;
   const Substep *const last = loop->substeps + loop->count - 1;
+  for (const Substep *substep = loop->substeps; loop->flow && substep <= last; substep++) {
+    if (!damping_flow_reaches(loop->flow, substep->drift * step)) {
+      stepper->failure = "the damping is too stiff for a splitting, and needs an implicit scheme,";
+      return false;
+    }
+  }
   for (const Substep *substep = loop->substeps; substep <= last; substep++) {
     if (needs_force(stepper, substep)) {
       motion_gradient(stepper, time + substep->node * step, stepper->position, loop->gradient,
@@ -150,9 +113,10 @@ static bool take_step(Stepper *stepper, double time, double step) {
                        stepper->position,
                        stepper->velocity};
     pass_each(CHOOSE_KERNELS(splitting_kernels)->kick_and_drift, &move, model->size);
-    if (model->damping && drift != 0) {
-      const bool is_diagonal = !motion->inverse && model->damping->form == MATRIX_DIAGONAL;
-      (is_diagonal ? drift_by_exponentials : drift_by_series)(stepper, drift);
+    if (loop->flow && drift != 0) {
+      damping_flow_follow(loop->flow, drift);
+    } else if (model->damping && drift != 0) {
+      drift_by_exponentials(stepper, drift);
     }
   }
   return true;

@@ -32,6 +32,15 @@ TEST(a_narrow_band_of_instability_ends_the_stable_range) {
   assert_near(limit_of("blanes_moan4"), 3.163466, 2e-6);
 }
 
+/* With e = exp(-2 zeta h), a step's determinant is e and its trace 1 + e - h (1 - e) / (2 zeta). A
+   root passes -1 where h tanh(zeta h) = 4 zeta. */
+TEST(verlet_has_a_limit_under_any_damping) {
+  for (int power = -2; power <= 7; power++) {
+    const double zeta = pow(10, power), step = spectrum_damped_limit(scheme_find("verlet"), zeta);
+    assert_near(step * tanh(zeta * step) / (4 * zeta), 1, 1e-5);
+  }
+}
+
 TEST(schemes_that_grow_at_every_short_step_have_no_stable_step) {
   const char *const names[] = {"forward_euler", "heun", "explicit_midpoint", "bdf3", "bdf4"};
   for (size_t i = 0; i < COUNT(names); i++) {
@@ -96,6 +105,7 @@ int main(void) {
       cmocka_unit_test(explicit_schemes_have_their_textbook_limits),
       cmocka_unit_test(dopri5_is_stable_up_to_the_root_of_its_polynomial),
       cmocka_unit_test(a_narrow_band_of_instability_ends_the_stable_range),
+      cmocka_unit_test(verlet_has_a_limit_under_any_damping),
       cmocka_unit_test(schemes_that_grow_at_every_short_step_have_no_stable_step),
       cmocka_unit_test(the_schemes_with_no_limit_are_those_that_claim_a_stability),
       cmocka_unit_test(newmark_is_stable_up_to_one_over_the_root_of_a_quarter_minus_beta),
