@@ -34,6 +34,36 @@ def test_the_automatic_reference_is_as_good_as_it_says(sweep, model, scheme):
     assert run["error"] < 1.2 * chosen["reference_error"]
 
 
+@pytest.mark.parametrize("end_time, ladder, model", [
+    (84.3274, "newmark\nsteps = 20 .. 80",
+     "material = linear\nsize = 1, 0.15\nmesh = 8x5\nyoung = 1e4\ndensity = 1000\npoisson = -0.5\n"
+     "mass_matrix = lumped\ndamping_stiffness = 0.0021\nvelocity = 0, 0.02 * (x > 0.3)"),
+    (34.8605, "generalized_alpha\nsteps = 5 .. 20",
+     "material = linear\nsize = 1, 0.05\nmesh = 5x2\nyoung = 500\ndensity = 1\npoisson = -0.5\n"
+     "damping_stiffness = 0.000885\nvelocity = 0, 1e-4 * (x > 0.3)"),
+    (1.43073, "backward_euler\nsteps = 5 .. 20",
+     "material = stvk\nsize = 37, 1.85, 1.48\nmesh = 7x2x2\ndegree = 2\nyoung = 2e11\n"
+     "density = 7800\npoisson = 0.3\nmass_matrix = lumped\n"
+     "displacement = 0, 0.0555 * (x / 37 + 0.5)^2, 0")],
+    ids=["struck", "struck and slender", "let go from an unstable shape"])
+def test_the_reference_counts_the_modes_that_the_start_sets_ringing(sweep, end_time, ladder, model):
+    text = (f"[study]\nend_time = {end_time}\n[model]\ntype = solid\nclamp = xmin\n{model}\n"
+            "[sweep]\nscheme = ")
+    sweep.study(f"{text}{ladder}\n")
+    chosen = sweep.row("runs", role="reference")
+    sweep.study(f"{text}{chosen['scheme']}\nsteps = {chosen['steps']:.0f}\n"
+                f"[reference]\nscheme = rk4\ndt = {end_time} / 100000\n")
+    run = sweep.row("runs", role="run")
+    assert run["error"] < 2 * (chosen["reference_error"] + run["reference_error"])
+
+
+def test_a_splitting_follows_damping_far_stiffer_than_its_step(sweep):
+    sweep.study(beam(f"young = 5e6\ndegree = 2\ndamping_stiffness = 0.003\n{SUDDEN}",
+                     "scheme = verlet\nsteps = 40, 80", end_time=0.004))
+    coarse, fine = (run["error"] for run in sweep.rows("runs", role="run"))
+    assert coarse / fine == pytest.approx(4, rel=0.1)
+
+
 def test_a_load_that_jumps_is_in_the_error_of_the_reference(sweep):
     """leapfrog takes no force at the end of a step, so the jump costs it no order."""
     model = "young = 1.34e5\nmaterial = linear\nload_on = xmax\nload = 0, -10 * (t < 0.035)"

@@ -262,19 +262,39 @@ Mode mode_highest_met(const Model *model, Frequencies *known) {
    passes leave under 1e-5 of one at half of 1/tau, and over 0.6 of one at four times that. */
 enum { FILTER_PASSES = 8 };
 
-static Amplitude filter(const Model *model, Factor *factor, const Matrix *stiffness, double *x,
-                        double *room, double end_time) {
-  for (size_t pass = 1; pass < FILTER_PASSES; pass++) {
-    matrix_multiply(&model->mass, x, room);
-    factor_solve(factor, room, room);
-    vector_add_scaled(model->size, x, -1, room, x);
+/* The share of x that lasts to the end, were it one mode. */
+static double survival(const Model *model, const Matrix *stiffness, const double *x,
+                       double end_time) {
+  if (!model->damping) {
+    return 1;
   }
   const double mass = matrix_quadratic_form(&model->mass, x);
   const double square = matrix_quadratic_form(stiffness, x) / mass;
-  const double damping = model->damping ? matrix_quadratic_form(model->damping, x) / mass : 0;
+  const double damping = matrix_quadratic_form(model->damping, x) / mass;
   const double decay = damping * damping < 4 * square ? damping / 2 : square / damping;
-  const double size = sqrt(mass / model->total_mass) * exp(-decay * end_time);
-  return square > 0 ? (Amplitude){size, size * sqrt(square)} : (Amplitude){0};
+  return decay > 0 ? exp(-decay * end_time) : 1;
+}
+
+/* How far the modes that are left of a displacement or a velocity x swing at the end. The slowest
+   of them swing furthest and longest, and one more solve brings those out. */
+static Amplitude filter(const Model *model, Factor *factor, const Matrix *stiffness, double tau,
+                        bool is_velocity, double *x, double end_time) {
+  Arena arena = {0};
+  double *const momentum = NEW(&arena, double, model->size);
+  double *const slow = NEW(&arena, double, model->size);
+  for (size_t pass = 1; pass <= FILTER_PASSES; pass++) {
+    vector_add_scaled(model->size, x, -1, slow, x);
+    matrix_multiply(&model->mass, x, momentum);
+    factor_solve(factor, momentum, slow);
+  }
+  const double size = vector_dot(model->size, momentum, x);
+  const double position = is_velocity ? tau * tau * vector_dot(model->size, momentum, slow) : size;
+  const double velocity = is_velocity ? size : fabs(matrix_quadratic_form(stiffness, x));
+  const Amplitude swing = {
+      sqrt(position / model->total_mass) * survival(model, stiffness, slow, end_time),
+      sqrt(velocity / model->total_mass) * survival(model, stiffness, x, end_time)};
+  arena_free(&arena);
+  return swing;
 }
 
 /* The first pass of the filter on the velocity. Under a load, the fast modes swing about an
@@ -293,33 +313,42 @@ static void start_on_velocity(Arena *arena, const Model *model, Factor *factor, 
   vector_add_scaled(model->size, model->velocity, -1, x, x);
 }
 
+static bool factor_shifted(Arena *arena, const Model *model, const Matrix *stiffness, double tau,
+                           Factor *factor) {
+  Matrix *const shifted = NEW(arena, Matrix, 1);
+  *shifted = matrix_scaled(arena, stiffness, tau * tau);
+  matrix_add(shifted, 1, &model->mass);
+  return factor_compute(factor, shifted);
+}
+
 /* The first pass turns the force into a displacement. A mode that is followed out of phase is off
    by up to twice its size. */
 static Amplitude find_beyond(const Model *model, double omega, double end_time, double pulse) {
   Arena arena = {0};
   const double tau = 2 / omega;
-  const Matrix stiffness = stiffness_at(&arena, model, 0, model->position);
-  Matrix shifted = matrix_scaled(&arena, &stiffness, tau * tau);
-  matrix_add(&shifted, 1, &model->mass);
   Factor *const factor = factor_create(&arena, model->pattern, FACTOR_PRECISE);
+  Matrix stiffness = stiffness_at(&arena, model, 0, model->position);
+  bool has_modes = factor_shifted(&arena, model, &stiffness, tau, factor);
+  /* A solid that starts from an unstable shape leaves it, and rings in its modes at rest. */
+  if (!has_modes && model->mesh) {
+    stiffness = stiffness_at(&arena, model, 0, NEW(&arena, double, model->position_size));
+    has_modes = factor_shifted(&arena, model, &stiffness, tau, factor);
+  }
   Amplitude sum = {0};
-  if (factor_compute(factor, &shifted)) {
-    double *const x = NEW(&arena, double, model->size), *const room =
-                                                            NEW(&arena, double, model->size);
+  if (has_modes) {
+    double *const x = NEW(&arena, double, model->size);
     model->type->evaluate(
         model, 0, model->position,
         &(Evaluation){.gradient = x, .scratch = NEW(&arena, double, model->scratch_size)});
     factor_solve(factor, x, x);
     vector_scale(model->size, tau * tau, x, x);
-    const Amplitude of_force = filter(model, factor, &stiffness, x, room, end_time);
+    const Amplitude of_force = filter(model, factor, &stiffness, tau, false, x, end_time);
     start_on_velocity(&arena, model, factor, tau, 1e-5 * fmin(end_time, pulse), x);
-    const Amplitude rates = vector_largest(model->size, x) > 0
-                                ? filter(model, factor, &stiffness, x, room, end_time)
-                                : (Amplitude){0};
-    const double displacement =
-        rates.velocity > 0 ? rates.position * rates.position / rates.velocity : 0;
-    sum = (Amplitude){2 * hypot(of_force.position, displacement),
-                      2 * hypot(of_force.velocity, rates.position)};
+    const Amplitude of_velocity = vector_largest(model->size, x) > 0
+                                      ? filter(model, factor, &stiffness, tau, true, x, end_time)
+                                      : (Amplitude){0};
+    sum = (Amplitude){2 * hypot(of_force.position, of_velocity.position),
+                      2 * hypot(of_force.velocity, of_velocity.velocity)};
   }
   arena_free(&arena);
   return sum;
