@@ -84,5 +84,6 @@ class TapReporter:
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "long: too slow to run again under sanitizers")
     if "SWEEP_TAP" in os.environ:
         config.pluginmanager.register(TapReporter())

@@ -34,6 +34,7 @@ def test_the_automatic_reference_is_as_good_as_it_says(sweep, model, scheme):
     assert run["error"] < 1.2 * chosen["reference_error"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("end_time, ladder, model", [
     (84.3274, "newmark\nsteps = 20 .. 80",
      "material = linear\nsize = 1, 0.15\nmesh = 8x5\nyoung = 1e4\ndensity = 1000\npoisson = -0.5\n"
@@ -74,6 +75,7 @@ def test_a_load_that_jumps_is_in_the_error_of_the_reference(sweep):
     assert sweep.row("runs", role="run")["error"] < 1.2 * chosen["reference_error"]
 
 
+@pytest.mark.long
 def test_auto_stops_where_a_sudden_load_hides_the_order(sweep):
     box = beam(f"young = 5e9\nmaterial = linear\n{SUDDEN}, 0",
                "scheme = generalized_alpha\ndt = auto", end_time=0.05)
