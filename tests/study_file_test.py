@@ -88,9 +88,12 @@ def test_a_swept_constant_named_like_a_result_column_is_refused_or_wins(sweep):
         keyed = [table.name for table in tables]
         columns = {name for table in tables for name in table}
     assert {"error", "verdict", "omega_max", "gci"} < columns
-    accepted = [name for name in columns - {"mine"} if subprocess.run(
+    plans = {name: subprocess.run(
         [PROGRAM, "plan", "study.ini", f"-sconstants.{name}=1", f"-ssweep.{name}=1"],
-        cwd=sweep.folder, capture_output=True).returncode != 2]
+        cwd=sweep.folder, capture_output=True, text=True) for name in sorted(columns - {"mine"})}
+    for done in plans.values():
+        assert done.returncode in (0, 2), done.stderr
+    accepted = [name for name, done in plans.items() if done.returncode == 0]
     # Those that are not refused yield to the study's own key.
     sweep.study(text, *(f"-s{section}.{name}=77" for name in accepted
                         for section in ("constants", "sweep")))
