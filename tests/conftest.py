@@ -13,6 +13,8 @@ PROGRAM = pathlib.Path(os.environ.get("SWEEP", SOURCE / "sweep")).resolve()
 # Public meshes and series that may not be redistributed; tests that read them skip without them.
 PUBLIC = SOURCE.parent / "shared"
 
+long_running = pytest.mark.skipif("SWEEP_QUICK" in os.environ, reason="too slow under sanitizers")
+
 
 class Sweep:
     """The program, started in a folder of the test's own."""
@@ -84,6 +86,5 @@ class TapReporter:
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "long: too slow to run again under sanitizers")
     if "SWEEP_TAP" in os.environ:
         config.pluginmanager.register(TapReporter())

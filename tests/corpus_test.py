@@ -1,11 +1,10 @@
 """Verdicts on real ladders whose truth is known. The manual has the rates of a larger draw."""
 
 import corpus
-import pytest
-from conftest import PROGRAM
+from conftest import PROGRAM, long_running
 
 
-@pytest.mark.long
+@long_running
 def test_right_solvers_pass_and_wrong_ones_do_not(tmp_path):
     faults, chances = corpus.main("make check", 80, str(PROGRAM), str(tmp_path))
     findings = (tmp_path / "findings.txt").read_text()

@@ -1,7 +1,7 @@
 """What a solid's study spends beside its listed runs: references, dt = auto and probes."""
 
 import pytest
-from conftest import SOURCE
+from conftest import SOURCE, long_running
 
 STIFF = "young = 5e5"
 SUDDEN = "gravity = 0, -9.8"
@@ -34,7 +34,7 @@ def test_the_automatic_reference_is_as_good_as_it_says(sweep, model, scheme):
     assert run["error"] < 1.2 * chosen["reference_error"]
 
 
-@pytest.mark.long
+@long_running
 @pytest.mark.parametrize("end_time, ladder, model", [
     (84.3274, "newmark\nsteps = 20 .. 80",
      "material = linear\nsize = 1, 0.15\nmesh = 8x5\nyoung = 1e4\ndensity = 1000\npoisson = -0.5\n"
@@ -75,7 +75,7 @@ def test_a_load_that_jumps_is_in_the_error_of_the_reference(sweep):
     assert sweep.row("runs", role="run")["error"] < 1.2 * chosen["reference_error"]
 
 
-@pytest.mark.long
+@long_running
 def test_auto_stops_where_a_sudden_load_hides_the_order(sweep):
     box = beam(f"young = 5e9\nmaterial = linear\n{SUDDEN}, 0",
                "scheme = generalized_alpha\ndt = auto", end_time=0.05)

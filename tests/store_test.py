@@ -10,7 +10,7 @@ import sys
 import h5py
 import numpy
 import pytest
-from conftest import PROGRAM, SOURCE
+from conftest import PROGRAM, SOURCE, long_running
 
 STUDY = """
 [study]
@@ -189,7 +189,7 @@ def test_a_file_of_format_1_can_still_be_read(sweep):
     assert "order.svg" in visible(sweep.folder / "out")
 
 
-@pytest.mark.long
+@long_running
 def test_no_finished_run_is_lost_to_kills_damage_or_a_full_disk():
     subprocess.run([sys.executable, SOURCE / "scripts/crash-test", "--quick", "--program", PROGRAM],
                    check=True, stdout=subprocess.DEVNULL)
