@@ -11,6 +11,9 @@
 
 #include <cmocka.h>
 
+/* cmocka 1.1.5 prints a skip as `not ok`, which fails the suite. Use cmocka_set_skip_filter. */
+#undef skip
+
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
 /* `context` says which case of a loop failed. */

@@ -170,10 +170,7 @@ static void check_lane(Arena *arena, const Graph *sketch, NodeList next, uint64_
   }
 }
 
-TEST(so_has_each_lane_of_a_loop) {
-  if (native_loop_width(1) == 0) {
-    skip();
-  }
+TEST(machine_code_has_them_in_each_lane_of_a_loop) {
   for (size_t trial = 0; trial < 400; trial++) {
     Arena arena = {0};
     const size_t count = 1 + below(50), width = native_loop_width(below(3) ? 1 + below(70) : 1);
@@ -218,10 +215,7 @@ TEST(sines_and_cosines_are_right_and_owe_nothing_to_their_neighbours) {
 }
 
 /* Its instructions have other encodings, and half the registers. */
-TEST(all_this_holds_for_avx2_too) {
-  if (instruction_set() != INSTRUCTIONS_AVX512) {
-    skip();
-  }
+TEST(machine_code_is_right_for_avx2_too) {
   pid_t child = 0;
   int status = 1;
   char setting[] = "SWEEP_INSTRUCTIONS=avx2", name[] = "tape_test";
@@ -240,9 +234,14 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_tape_has_the_bits_of_single_operations),
       cmocka_unit_test(so_have_rows),
-      cmocka_unit_test(so_has_each_lane_of_a_loop),
+      cmocka_unit_test(machine_code_has_them_in_each_lane_of_a_loop),
       cmocka_unit_test(sines_and_cosines_are_right_and_owe_nothing_to_their_neighbours),
-      cmocka_unit_test(all_this_holds_for_avx2_too),
+      cmocka_unit_test(machine_code_is_right_for_avx2_too),
   };
+  if (native_loop_width(1) == 0) {
+    cmocka_set_skip_filter("machine_code_*");
+  } else if (instruction_set() != INSTRUCTIONS_AVX512) {
+    cmocka_set_skip_filter("*_for_avx2_too");
+  }
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
